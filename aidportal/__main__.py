@@ -1,0 +1,3 @@
+from aidportal.cli import main
+
+main()

@@ -1,0 +1,27 @@
+"""The `aidportal` command: Django's `manage.py` under its installed name."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from aidportal.state import data_folder
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "aidportal.settings"
+    # Everything written from here on, exports included, is about students.
+    os.umask(0o077)
+    if sys.argv[1:2] == ["demo"]:
+        _isolate_demo()
+    try:
+        execute_from_command_line(["aidportal", *sys.argv[1:]])
+    except OSError as error:
+        sys.exit(f"aidportal: {error}")
+
+
+def _isolate_demo() -> None:
+    """Keep simulated students out of an installation that the environment may point to."""
+    os.environ["AIDPORTAL_DATA"] = str(data_folder() / "demo")
+    for name in ("DATABASE_URL", "REDIS_URL", "AIDPORTAL_URL"):
+        os.environ.pop(name, None)

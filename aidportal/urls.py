@@ -1,0 +1,10 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.i18n import set_language
+
+urlpatterns = [
+    path("", include("apps.portal.urls")),
+    path("", include("apps.accounts.urls")),
+    path("jobs/", include("apps.jobs.urls")),
+    path("language/", login_not_required(set_language), name="set_language"),
+]

@@ -1,0 +1,6 @@
+from django.http import HttpRequest
+
+
+def search_text(request: HttpRequest, name: str = "q") -> str:
+    """A search box's text, fit for a query: PostgreSQL refuses NUL, and SQLite very long patterns."""
+    return request.GET.get(name, "").replace("\0", "").strip()[:100]

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext
+
+from apps.accounts import services
+from apps.accounts.access import SignedInRequest, office_only
+from apps.accounts.forms import FirstAdminForm, NewPasswordForm, SignInForm
+from apps.accounts.listing import search_text
+from apps.accounts.models import AuditEntry
+
+
+class SignInView(LoginView):
+    form_class = SignInForm
+    template_name = "accounts/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(needs_first_admin=services.needs_first_admin(), **kwargs)
+
+
+@login_not_required
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not (services.needs_first_admin() and constant_time_compare(token, services.setup_token())):
+        raise Http404
+    form = FirstAdminForm(request.POST or None)
+    if form.is_valid():
+        user = form.save(commit=False)
+        services.create_first_admin(user)
+        login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+        return redirect("home")
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+def password(request: SignedInRequest) -> HttpResponse:
+    form = NewPasswordForm(request.user, request.POST or None)
+    if form.is_valid():
+        services.change_password(request.user, form.cleaned_data["new_password1"])
+        update_session_auth_hash(request, request.user)
+        messages.success(request, gettext("Your password has been changed."))
+        return redirect("home")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@office_only
+def audit_log(request: SignedInRequest) -> HttpResponse:
+    entries = AuditEntry.objects.select_related("actor")
+    if who := search_text(request):
+        entries = entries.filter(Q(actor__username__icontains=who) | Q(actor__name__icontains=who))
+    if action := search_text(request, "action"):
+        entries = entries.filter(action=action)
+    actions = AuditEntry.objects.order_by("action").values_list("action", flat=True).distinct()
+    page = Paginator(entries, 50).get_page(request.GET.get("page"))
+    return render(request, "accounts/audit_log.html", {"page": page, "actions": actions})
