@@ -1,0 +1,39 @@
+"""Celery on Redis, used when REDIS_URL is set."""
+
+import logging
+
+from celery import Celery
+from django.conf import settings
+from kombu import Queue
+from kombu.exceptions import OperationalError
+
+from apps.jobs.registry import Lane
+
+logger = logging.getLogger(__name__)
+
+app = Celery("aidportal", broker=settings.REDIS_URL)
+app.conf.update(
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+    task_ignore_result=True,
+    task_queues=[Queue(lane.value, routing_key=lane.value) for lane in Lane],
+    # A busy process must not sit on a message that an idle one could take.
+    task_acks_late=True,
+    worker_prefetch_multiplier=1,
+)
+
+
+@app.task(name="aidportal.perform")
+def perform_task(job_id: int) -> None:
+    # Celery imports this module before Django has loaded its models.
+    from apps.jobs.work import perform
+
+    perform(job_id)
+
+
+def send(job_id: int, lane: Lane) -> None:
+    try:
+        perform_task.apply_async((job_id,), queue=lane.value, retry=False)
+    except OperationalError:
+        logger.warning("Redis cannot be reached. Job %s stays queued and will be sent again.", job_id)
