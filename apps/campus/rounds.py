@@ -1,0 +1,99 @@
+"""Services that make, change and close rounds."""
+
+import re
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import ProtectedError
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
+
+from apps.accounts import audit
+from apps.accounts.access import require
+from apps.accounts.models import Role, User
+from apps.accounts.refusal import Refusal
+from apps.campus.models import Level, Round
+from apps.campus.models.rounds import DEFAULT_LEVELS
+from apps.campus.students import enrol_roster
+
+NAME_LENGTH = 50
+
+
+def academic_year() -> int:
+    today = timezone.localdate()
+    return today.year if today.month >= 8 else today.year - 1
+
+
+def round_named(name: str) -> Round:
+    if found := Round.objects.filter(name=name.strip()).first():
+        return found
+    known = ", ".join(Round.objects.values_list("name", flat=True)) or gettext("none yet")
+    message = gettext("There is no round named “%(name)s”. Rounds: %(known)s.")
+    raise Refusal(message % {"name": name, "known": known})
+
+
+def require_open(round: Round) -> None:
+    if not Round.objects.open().filter(pk=round.pk).exists():
+        raise Refusal(gettext("Round %(name)s is closed, so it cannot be changed.") % {"name": round.name})
+
+
+def level_names_for_new_round() -> list[str]:
+    latest = Round.objects.first()
+    return [level.name for level in latest.levels.all()] if latest else list(DEFAULT_LEVELS)
+
+
+@transaction.atomic
+def create_round(actor: User, name: str) -> Round:
+    """A new round copies the current roster, and the latest round's levels and meal hours."""
+    require(actor, Role.OFFICE)
+    name = name.strip()
+    if not (0 < len(name) <= NAME_LENGTH and name.isprintable()):
+        raise Refusal(gettext("A round needs a name of up to 50 characters, such as 2024-2025."))
+    level_names, latest = level_names_for_new_round(), Round.objects.first()
+    year = re.search(r"(19|20)\d\d", name)
+    round, created = Round.objects.get_or_create(
+        name=name,
+        defaults={
+            "year": int(year[0]) if year else academic_year(),
+            "meal_hours": latest.meal_hours if latest else {},
+        },
+    )
+    if not created:
+        raise Refusal(gettext("There is already a round named “%(name)s”.") % {"name": name})
+    _name_levels(round, level_names)
+    enrol_roster(round)
+    audit.record(actor, gettext_noop("Created a round"), round)
+    return round
+
+
+@transaction.atomic
+def change_round(actor: User, round: Round, level_names: Sequence[str]) -> None:
+    require(actor, Role.OFFICE)
+    require_open(round)
+    round.save(update_fields=["name", "year", "cards_from", "cards_to", "meal_hours"])
+    _name_levels(round, level_names)
+    audit.record(actor, gettext_noop("Changed a round"), round)
+
+
+@transaction.atomic
+def close_round(actor: User, round: Round) -> None:
+    require(actor, Role.OFFICE)
+    require_open(round)
+    Round.objects.filter(pk=round.pk).update(closed_at=timezone.now())
+    audit.record(actor, gettext_noop("Closed a round"), round)
+
+
+@transaction.atomic
+def reopen_round(actor: User, round: Round) -> None:
+    require(actor, Role.OFFICE)
+    Round.objects.filter(pk=round.pk).update(closed_at=None)
+    audit.record(actor, gettext_noop("Reopened a round"), round)
+
+
+def _name_levels(round: Round, names: Sequence[str]) -> None:
+    try:
+        round.levels.filter(rank__gt=len(names)).delete()
+    except ProtectedError:
+        raise Refusal(gettext("A level that students have been given cannot be removed.")) from None
+    for rank, name in enumerate(names, start=1):
+        Level.objects.update_or_create(round=round, rank=rank, defaults={"name": name})

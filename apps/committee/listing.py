@@ -1,0 +1,40 @@
+"""The committee's list, as the apps above it read and write it."""
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_noop
+
+from apps.accounts import audit
+from apps.accounts.access import require
+from apps.accounts.models import Role, User
+from apps.campus.models import Enrolment, Level, Round
+from apps.campus.rounds import require_open
+from apps.committee.models import CommitteeList, Listing
+
+
+def rounds_with_complete_list(up_to: Round) -> QuerySet[Round]:
+    """Latest first. A list is complete once imported, unless the office says otherwise, or once closed."""
+    return Round.objects.up_to(up_to).filter(
+        Q(closed_at__isnull=False)
+        | Q(committee_list__marked_complete=True)
+        | Q(committee_list__marked_complete=None, committee_list__imported=True)
+    )
+
+
+def is_complete(round: Round) -> bool:
+    return rounds_with_complete_list(round).filter(pk=round.pk).exists()
+
+
+@transaction.atomic
+def mark_complete(actor: User, round: Round, *, complete: bool) -> None:
+    require(actor, Role.OFFICE)
+    require_open(round)
+    CommitteeList.objects.update_or_create(round=round, defaults={"marked_complete": complete})
+    audit.record(actor, gettext_noop("Said whether a list is complete"), round, complete=complete)
+
+
+def write_decision(enrolment: Enrolment, level: Level | None, *, prompted: bool) -> None:
+    """Called by the last stage of review, inside its transaction."""
+    Listing.objects.update_or_create(
+        enrolment=enrolment, defaults={"level": level, "decided": True, "prompted": prompted}
+    )
