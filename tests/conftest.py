@@ -1,0 +1,74 @@
+from types import SimpleNamespace
+
+import pytest
+from django.test import Client
+from django.utils import translation
+
+from apps.accounts.models import Role, User
+from apps.campus.models import College, SchoolClass, Student
+from apps.campus.rounds import create_round
+
+
+@pytest.fixture(autouse=True)
+def data_dir(settings, tmp_path):
+    settings.DATA_DIR = tmp_path / "data"
+    (settings.DATA_DIR / "tmp").mkdir(parents=True)
+    return settings.DATA_DIR
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """A request leaves its language active on the thread, where the next test would find it."""
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture
+def office(db):
+    return User.objects.create(username="office", role=Role.OFFICE)
+
+
+@pytest.fixture
+def campus(office):
+    """Two colleges with a class each, a round, and a user of every role.
+
+    `own` is in the counsellor's class, `classless` in the same college, and `other` in the other college.
+    """
+    science, arts = (College.objects.create(name=name) for name in ("Science", "Arts"))
+    physics = SchoolClass.objects.create(college=science, name="Physics 1")
+    history = SchoolClass.objects.create(college=arts, name="History 1")
+    roles = {
+        "college_staff": Role.COLLEGE,
+        "counsellor": Role.COUNSELLOR,
+        "outsider": Role.COUNSELLOR,
+        "student": Role.STUDENT,
+    }
+    users = {name: User.objects.create(username=name, role=role) for name, role in roles.items()}
+    science.staff.add(users["college_staff"])
+    physics.counsellors.add(users["counsellor"])
+    history.counsellors.add(users["outsider"])
+    students = {
+        "own": {"number": "S1", "college": science, "school_class": physics, "user": users["student"]},
+        "classless": {"number": "S2", "college": science},
+        "other": {"number": "S3", "college": arts, "school_class": history},
+    }
+    for fields in students.values():
+        Student.objects.create(entry_year=2023, name=f"Student {fields['number']}", **fields)
+    round = create_round(office, "2024-2025")
+    enrolments = {name: round.enrolments.get(student__number=each["number"]) for name, each in students.items()}
+    return SimpleNamespace(
+        office=office, round=round, science=science, arts=arts, physics=physics, history=history,
+        **users, **enrolments,
+    )  # fmt: skip
+
+
+@pytest.fixture
+def browse():
+    """`browse(user)` is a test client signed in as that user."""
+
+    def signed_in(user):
+        client = Client()
+        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return signed_in
