@@ -1,9 +1,12 @@
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -13,7 +16,11 @@ from apps.accounts.refusal import Refusal
 def back(request: HttpRequest) -> HttpResponse:
     """Return to the page of this site that the request came from."""
     referrer = request.headers.get("Referer", "")
-    return redirect(referrer if url_has_allowed_host_and_scheme(referrer, request.get_host()) else "home")
+    # A proxy may pass on its own Host header rather than the browser's.
+    hosts = {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}
+    return HttpResponseRedirect(
+        referrer if url_has_allowed_host_and_scheme(referrer, hosts) else reverse("home")
+    )
 
 
 class OwnPasswordMiddleware(MiddlewareMixin):
@@ -23,7 +30,12 @@ class OwnPasswordMiddleware(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: Any) -> HttpResponse | None:
         user, match = request.user, request.resolver_match
-        if user.is_authenticated and user.password_is_temporary and match and match.view_name not in self.OPEN:
+        if (
+            user.is_authenticated
+            and user.password_is_temporary
+            and match
+            and match.view_name not in self.OPEN
+        ):
             return redirect("accounts:password")
         return None
 

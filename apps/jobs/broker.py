@@ -1,9 +1,11 @@
 """Celery on Redis, used when REDIS_URL is set."""
 
 import logging
+from collections.abc import Sequence
 
 from celery import Celery
 from django.conf import settings
+from django.db import connections
 from kombu import Queue
 from kombu.exceptions import OperationalError
 
@@ -30,6 +32,12 @@ def perform_task(job_id: int) -> None:
     from apps.jobs.work import perform
 
     perform(job_id)
+
+
+def run_worker(lanes: Sequence[Lane]) -> None:
+    # Celery forks, and its children must not share this process's connection.
+    connections.close_all()
+    app.worker_main(["worker", f"--queues={','.join(lanes)}", f"--concurrency={len(lanes)}"])
 
 
 def send(job_id: int, lane: Lane) -> None:

@@ -1,25 +1,46 @@
 """The worker for installations without Redis: it watches the Job table, with a thread for each lane."""
 
 import logging
+import os
+import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
+from typing import NoReturn, TextIO
 
-from django.db import DatabaseError, connection
+from django.db import connection
 
 from apps.jobs import registry
 from apps.jobs.models import Job, State
-from apps.jobs.work import perform
+from apps.jobs.work import interrupt_held, perform
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 
 
-def start_lanes() -> None:
-    for lane in registry.Lane:
-        repeat(partial(perform_queued, lane), every=POLL_SECONDS)
+def run(lanes: Iterable[registry.Lane], *, lifeline: TextIO | None = None) -> NoReturn:
+    """Work until SIGINT, SIGTERM or the end of `lifeline`, and then end the process."""
+    interrupt_on_signals()
+    with suppress(KeyboardInterrupt):
+        for lane in lanes:
+            repeat(partial(perform_queued, lane), every=POLL_SECONDS)
+        if lifeline:
+            lifeline.read()
+        else:
+            threading.Event().wait()
+    try:
+        interrupt_held()
+    finally:
+        # A lane may be deep in a numeric library, which Python's own shutdown would wait for or crash in.
+        os._exit(0)
+
+
+def interrupt_on_signals() -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
 
 
 def perform_queued(lane: registry.Lane) -> None:
@@ -35,8 +56,8 @@ def repeat(chore: Callable[[], None], *, every: float) -> None:
         while True:
             try:
                 chore()
-            except DatabaseError:
-                logger.exception("The database cannot be reached; trying again")
+            except Exception:
+                logger.exception("A background chore failed; trying again")
                 connection.close()
                 time.sleep(5)
             time.sleep(every)

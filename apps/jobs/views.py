@@ -18,7 +18,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 @office_only
 def progress(request: SignedInRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
-    response = render(request, "jobs/_progress.html", {"job": job})
+    response = render(request, "jobs/_bar.html", {"job": job})
     if not job.is_active:
         # Whichever page was watching now has something new to show.
         response["HX-Refresh"] = "true"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django.db import Error, connection, transaction
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext
@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 5
 PROGRESS_SECONDS = 0.25
+
+_held_here: set["Work"] = set()
 
 
 class ClaimLost(Exception):
@@ -69,18 +71,26 @@ class Work:
         def beat() -> None:
             while not stopped.wait(HEARTBEAT_SECONDS):
                 # A busy database costs one beat; the sweep allows for many.
-                with suppress(DatabaseError):
+                with suppress(Error):
                     self._update()
                 connection.close()
 
         threading.Thread(target=beat, daemon=True).start()
+        _held_here.add(self)
         try:
             yield
         finally:
+            _held_here.discard(self)
             stopped.set()
 
     def _update(self, **fields: Any) -> bool:
         return bool(self._held.update(touched_at=timezone.now(), **fields))
+
+
+def interrupt_held() -> None:
+    """Give up this process's jobs as it stops, so that they can be retried without waiting for the sweep."""
+    for work in list(_held_here):
+        work.end(State.INTERRUPTED)
 
 
 def perform(job_id: int) -> None:
