@@ -30,6 +30,22 @@ class Flag(StrEnum):
     SECOND_LOOK = "second_look"
 
 
+class Figure(StrEnum):
+    """The summaries that a reason may name. Each is a column of `Behaviour.figures`.
+
+    Rates count the term days of the months in which the student was on campus.
+    """
+
+    MEAL_PRICE = "meal_price"  # Mean lunch or dinner, yuan.
+    BREAKFAST_PRICE = "breakfast_price"  # Mean breakfast, yuan.
+    MEALS_PER_MONTH = "meals_per_month"  # Canteen meals per 30 term days.
+    DAILY_SPEND = "daily_spend"  # Spending per term day, health aside, yuan.
+    SHOP_SPEND = "shop_spend"  # Spending in shops per 30 term days, yuan.
+    WEEKEND_SHARE = "weekend_share"  # Share of term-time weekend days with a canteen meal, 0 to 1.
+    VACATION_SHARE = "vacation_share"  # Share of vacation days spent on campus, 0 to 1.
+    TOPUP_SIZE = "topup_size"  # Mean top-up, yuan.
+
+
 @dataclass(frozen=True)
 class MealHours:
     """Each meal's first hour, and the hour by which it is over."""

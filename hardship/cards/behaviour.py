@@ -1,0 +1,51 @@
+"""What cards say about each student: a summary for exports, and the evidence for models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+from scipy.sparse import csr_array
+
+from hardship.cards.figures import CALENDAR, measure_figures
+from hardship.cards.items import count_items
+from hardship.cards.visits import SPENDING_SUMMARY, known_merchants, temporary_table, visits_query
+from hardship.vocabulary import MealHours, MerchantKind
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Nothing here depends on health spending, subsidies or balances."""
+
+    figures: pd.DataFrame  # Indexed by student; money in yuan.
+    monthly: pd.DataFrame  # student, month (its first day), spend, meals, meal_price.
+    items: csr_array  # Purchases of each (merchant, price), a row for each row of `figures`.
+    term_days: int  # How many the cards cover.
+
+
+def summarise_spending(
+    con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
+) -> pd.DataFrame:
+    """Each student's `spend` (purchases less refunds), `meals` and `meal_price` (mean lunch or dinner)."""
+    query = f"SELECT student, {SPENDING_SUMMARY} FROM ({visits_query(hours)}) GROUP BY ALL ORDER BY student"
+    with known_merchants(con, merchant_kinds):
+        return con.execute(query).df().set_index("student")
+
+
+def measure_behaviour(
+    con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
+) -> Behaviour:
+    """Scans the transactions twice: once for visits, once for items."""
+    visits = f"FROM ({visits_query(hours)}) WHERE purpose <> '{MerchantKind.HEALTH}'"
+    with (
+        known_merchants(con, merchant_kinds),
+        temporary_table(con, "visits", visits),
+        temporary_table(con, "calendar", CALENDAR),
+    ):
+        figures = measure_figures(con)
+        monthly = con.execute(f"""
+            SELECT student, date_trunc('month', day) AS month, {SPENDING_SUMMARY}
+            FROM visits GROUP BY ALL ORDER BY student, month
+        """).df()
+        [(term_days,)] = con.execute("SELECT count(*) FROM calendar WHERE term").fetchall()
+        return Behaviour(figures, monthly, count_items(con, figures.index), term_days)
