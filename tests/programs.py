@@ -59,7 +59,7 @@ def running(command, **options):
 
 @contextmanager
 def server(data_folder, **variables):
-    """`aidportal serve` on a free loopback port: its `process`, its `address` and the `greeting` it printed."""
+    """`aidportal serve` on a free loopback port: its `process`, `address` and printed `greeting`."""
     command, env = [*AIDPORTAL, "serve", "--port", "0"], environment(data_folder, **variables)
     with running(command, env=env, stdout=subprocess.PIPE, text=True) as process:
         greeting = ""

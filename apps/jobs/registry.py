@@ -1,4 +1,4 @@
-"""The kinds of job. Apps register theirs in `AppConfig.ready()`, by dotted path so that nothing heavy loads."""
+"""The kinds of job. Apps register theirs in `AppConfig.ready()`, by dotted path, so nothing heavy loads."""
 
 from dataclasses import dataclass
 from enum import StrEnum
