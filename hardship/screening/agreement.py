@@ -1,0 +1,16 @@
+"""How well an order agrees with the committee's list."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import norm
+
+
+def measure_agreement(score: pd.Series, listed: pd.Series) -> dict[str, float]:
+    """AUC with DeLong's 95% interval. Needs two listed and two unlisted students."""
+    score = score[listed.index]
+    # How many of the other class each student outscores, a tie counting half.
+    beaten = score.rank() - score.groupby(listed).rank()
+    wins, losses = beaten[listed] / (~listed).sum(), beaten[~listed] / listed.sum()
+    auc = float(wins.mean())
+    margin = float(norm.ppf(0.975) * np.hypot(wins.sem(), losses.sem()))
+    return {"auc": auc, "low": max(auc - margin, 0.0), "high": min(auc + margin, 1.0), "students": len(listed)}

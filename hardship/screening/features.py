@@ -1,0 +1,73 @@
+"""Card behaviour as models see it: relative to the student's year group. Nothing here reads a label."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.special import ndtri
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from hardship.cards.behaviour import Behaviour
+
+MIN_MEALS = 10
+MIN_DAYS = 7
+MIN_SHARE_OF_USUAL_MEALS = 0.1
+# A smaller year group is compared with the whole campus.
+MIN_PEERS = 30
+TASTES = 64
+# How much was seen of a student decides whether they are scored, never how.
+AMOUNTS_OF_DATA = ["meals", "active_days", "active_term_days"]
+
+
+@dataclass(frozen=True)
+class CardFeatures:
+    """Tables with the same rows: the students who have enough card data."""
+
+    figures: pd.DataFrame  # As measured.
+    habits: pd.DataFrame  # The figures as normal scores among peers; 0, the median, where unknown.
+    tastes: pd.DataFrame  # The principal components of what they buy.
+    groups: pd.Series  # Their year group's key.
+
+
+def card_features(behaviour: Behaviour, groups: pd.Series, seed: int) -> CardFeatures | None:
+    """None if nobody has enough data. The rows keep the order of `groups`."""
+    figures = behaviour.figures.reindex(groups.index)
+    usual_meals = figures["meals"].groupby(groups).transform("median")
+    enough = (
+        (figures["meals"] >= MIN_MEALS)
+        & (figures["meals"] >= MIN_SHARE_OF_USUAL_MEALS * usual_meals)
+        & (figures["active_days"] >= MIN_DAYS)
+    )
+    if not enough.any():
+        return None
+    figures, groups = figures[enough], groups[enough]
+    tastes = _tastes(behaviour.items[behaviour.figures.index.get_indexer(figures.index)], figures.index, seed)
+    habits = figures.drop(columns=AMOUNTS_OF_DATA)
+
+    habits_among_peers, tastes_among_peers = _normal_scores(habits), _standardise(tastes)
+    for _, peers in groups.groupby(groups):
+        if len(peers) >= MIN_PEERS:
+            habits_among_peers.loc[peers.index] = _normal_scores(habits.loc[peers.index])
+            tastes_among_peers.loc[peers.index] = _standardise(tastes.loc[peers.index])
+    return CardFeatures(figures, habits_among_peers, tastes_among_peers, groups)
+
+
+def _normal_scores(table: pd.DataFrame) -> pd.DataFrame:
+    return ((table.rank() - 0.5) / table.count()).apply(ndtri).fillna(0.0)
+
+
+def _tastes(items: csr_array, students: pd.Index, seed: int) -> pd.DataFrame:
+    if not items.nnz:
+        return pd.DataFrame(index=students)
+    baskets = normalize(items.astype(np.float64).log1p())
+    components, sizes, _ = randomized_svd(baskets, min(TASTES, *items.shape), n_iter=3, random_state=seed)
+    return pd.DataFrame(components * sizes, index=students).add_prefix("taste_")
+
+
+def _standardise(tastes: pd.DataFrame) -> pd.DataFrame:
+    """One scale for all components, so that the faint ones stay faint and a penalty holds them back."""
+    centred = tastes - tastes.mean()
+    spread = np.sqrt((centred.to_numpy() ** 2).mean()) if centred.size else 0.0
+    return centred / spread if spread > 1e-9 else centred * 0.0

@@ -1,0 +1,51 @@
+"""The models whose scores are combined. Another kind of evidence brings members of its own."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from hardship.estimators.forward_search import FScoreSelector
+from hardship.estimators.knn import MahalanobisKNN
+from hardship.screening.features import CardFeatures
+from hardship.screening.rules import MA_FEATURES
+from hardship.vocabulary import Figure
+
+ENTROPIES = ["dining_entropy", "shopping_entropy", "library_entropy"]
+KNN_FEATURES = list(dict.fromkeys([*MA_FEATURES, *ENTROPIES, *map(str, Figure)]))
+TREE_TASTES = 16
+
+
+@dataclass(frozen=True)
+class Member:
+    classifier: Any
+    features: pd.DataFrame
+    # Keeps a model that grows faster than the campus from setting the pace.
+    most_examples: int | None = None
+    # What to keep of each fit for the report.
+    note: Callable[[Any], Any] = lambda fitted: None
+
+
+def card_members(cards: CardFeatures, seed: int) -> dict[str, Member]:
+    trees = ExtraTreesClassifier(100, min_samples_leaf=5, max_features="sqrt", random_state=seed)
+    return {
+        "logistic": Member(LogisticRegression(C=0.005, max_iter=500), cards.habits.join(cards.tastes)),
+        "trees": Member(trees, cards.habits.join(cards.tastes.iloc[:, :TREE_TASTES]), most_examples=8000),
+        "md_knn": Member(
+            make_pipeline(FScoreSelector(), MahalanobisKNN()),
+            cards.habits[KNN_FEATURES],
+            most_examples=2000,
+            note=lambda fitted: fitted[0].get_feature_names_out(KNN_FEATURES).tolist(),
+        ),
+    }
+
+
+def selected_features(selections: Sequence[Sequence[str]]) -> list[str]:
+    """The features that the search kept in at least half as many splits as it kept its favourite."""
+    votes = Counter(name for kept in selections for name in kept)
+    return [name for name, count in votes.most_common() if 2 * count >= max(votes.values())]
