@@ -28,7 +28,9 @@ INSTALLED_APPS = [
     "axes",
     "apps.accounts",
     "apps.jobs",
+    "apps.tables",
     "apps.campus",
+    "apps.cards",
     "apps.committee",
     "apps.portal",
 ]

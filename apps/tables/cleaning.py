@@ -1,0 +1,80 @@
+"""Cleaners: each turns a cell's text into a value, or says why it cannot."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from decimal import Decimal
+
+from django.utils.translation import gettext
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_AS_TEXT = re.compile(r'="(.*)"')  # How exports stop Excel from reading a number.
+_NOTHING = frozenset({"null", "\\n", "n/a", "#n/a", "nan", "-", "--", "—", "–", "/"})
+_CURRENCY = re.compile(r"[¥$€£元\s']|rmb|cny", re.IGNORECASE)
+_POINTED = re.compile(r"(\d{1,15}|[1-9]\d{0,2}(,\d{2,3})*,\d{3}|(?=\.\d))(\.\d{0,20})?(e[+-]?\d{1,2})?")
+_DECIMAL_COMMA = re.compile(r"(\d{1,15}|[1-9]\d{0,2}(\.\d{3})+),\d{1,20}")
+
+
+class Unreadable(ValueError):
+    """Why a cell cannot be used, as a translated sentence."""
+
+
+class Ruined(Unreadable):
+    """A number whose digits a spreadsheet has thrown away."""
+
+
+def tidy(cell: str) -> str:
+    """Without padding, invisible characters and the usual ways of writing nothing."""
+    if not cell.isprintable():
+        cell = _INVISIBLE.sub("", cell)
+    cell = " ".join(cell.split())
+    if wrapped := _AS_TEXT.fullmatch(cell):
+        cell = wrapped[1].strip()
+    return "" if cell.lower() in _NOTHING else cell
+
+
+def narrow(cell: str) -> str:
+    """Full-width letters, digits and brackets as ordinary ones."""
+    return unicodedata.normalize("NFKC", cell)
+
+
+def quoted(cell: str) -> dict[str, str]:
+    """The `value` of a message, short enough to read."""
+    return {"value": cell if len(cell) <= 40 else f"{cell[:40]}…"}
+
+
+def text(longest: int) -> Callable[[str], str]:
+    def clean(cell: str) -> str:
+        if len(cell) > longest:
+            message = gettext("“%(value)s” is longer than %(longest)s characters.")
+            raise Unreadable(message % {**quoted(cell), "longest": longest})
+        return cell
+
+    return clean
+
+
+def identifier(cell: str) -> str:
+    """A student, staff or card number."""
+    number = narrow(cell).lstrip("'`")
+    if re.fullmatch(r"\d([.,]\d+[eE]\+?|[eE]\+)\d+", number):
+        raise Ruined(gettext("A spreadsheet has shortened this number to “%(value)s”.") % quoted(cell))
+    if re.fullmatch(r"\d+[.,]00?", number):
+        number = re.split("[.,]", number)[0]
+    elif re.fullmatch(r"\d{1,3}(,\d{3})+", number):
+        number = number.replace(",", "")
+    if not re.fullmatch(r"[A-Za-z0-9][\w./@-]{0,63}", number, re.ASCII):
+        raise Unreadable(gettext("“%(value)s” is not an ID number.") % quoted(cell))
+    return number
+
+
+def decimal(cell: str) -> Decimal:
+    """A number as people write it: 1,234.50, 3,10, ¥8, (2.50) or 2.50-."""
+    digits = _CURRENCY.sub("", narrow(cell)).lower().replace("−", "-").replace("–", "-").removeprefix("+")
+    sign = ""
+    if negative := re.fullmatch(r"-(.+)|(.+)-|\((.+)\)", digits):
+        sign, digits = "-", negative[1] or negative[2] or negative[3]
+    if _POINTED.fullmatch(digits):
+        return Decimal(sign + digits.replace(",", ""))
+    if _DECIMAL_COMMA.fullmatch(digits):
+        return Decimal(sign + digits.replace(".", "").replace(",", "."))
+    raise Unreadable(gettext("“%(value)s” is not a number.") % quoted(cell))

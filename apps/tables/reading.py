@@ -1,0 +1,193 @@
+"""One pass over an upload: what an importer's `prepare` works with."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext
+
+from apps.accounts.models import User
+from apps.tables.cleaning import Ruined, Unreadable, tidy
+from apps.tables.importer import STUDENT_NUMBER, Field
+from apps.tables.mapping import Layout, is_totals
+from apps.tables.models import Import
+from apps.tables.report import Count, Question, Report
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+FIRST_ROWS = 8
+EXAMPLES = 8
+MAX_LISTED = 20_000
+# Past both of these, the file was more likely misunderstood than dirty.
+UNREADABLE_ROWS, UNREADABLE_SHARE = 10, 0.02
+
+
+@dataclass(frozen=True)
+class Row:
+    """`row[key]` is a field's cleaned value: `None` if the cell is empty or the file lacks the column."""
+
+    layout: Layout
+    line: int
+    values: dict[str, Any]
+    cells: list[str]
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[key]
+
+    def has(self, key: str) -> bool:
+        return key in self.layout.columns
+
+    @property
+    def others(self) -> dict[str, str]:
+        """The tidied cells that no field took, by heading."""
+        taken = self.layout.columns.values()
+        pairs = enumerate(zip(self.layout.headings, self.cells, strict=False))
+        return {heading: tidy(cell) for at, (heading, cell) in pairs if heading and at not in taken}
+
+
+class Reading:
+    def __init__(self, actor: User, upload: Import, scratch: Path, progress: Callable[[float], None]) -> None:
+        self.upload, self.actor, self.round_name = upload, actor, upload.round_name
+        self.scratch = scratch  # Lasts until `commit` has returned.
+        self.fields = upload.importer.fields_for(upload.round_name)
+        self.layouts: list[Layout] = []
+        self.report = Report()
+        self.left_out: list[tuple[str, int, str]] = []
+        self.unreadable = 0
+        self._progress = progress
+
+    def rows(self) -> Iterator[Row]:
+        """The readable rows of every sheet and zip member, once. The others are left out, with reasons."""
+        for layout in self.layouts:
+            for line, cells in layout.sheet.records(layout.line):
+                if line % 1000 == 0:
+                    self.advance(layout)
+                if not self.is_data(layout, line, cells):
+                    continue
+                self.report.rows += 1
+                cells += [""] * (len(layout.headings) - len(cells))
+                try:
+                    values = {each.key: self._value(layout, each, cells) for each in self.fields}
+                except Unreadable as error:
+                    self.reject(layout, line, error)
+                    continue
+                shown = [each for each in self.fields if each.key in self.layouts[0].columns]
+                self.show([each.label for each in shown], [values[each.key] for each in shown])
+                yield Row(layout, line, values, cells)
+
+    def has(self, key: str) -> bool:
+        """Whether every sheet has this column."""
+        return all(key in layout.columns for layout in self.layouts)
+
+    def leave_out(self, row: Row, reason: str) -> None:
+        self._list(row.layout, row.line, reason)
+
+    def ask(self, key: str, text: str, choices: Mapping[str, "StrOrPromise"]) -> str:
+        """The office's answer. Until it has one this is the first choice, and nothing will be committed.
+
+        On the command line the answer is given as `--answer KEY=CHOICE`.
+        """
+        answer = self.upload.answers.get(key)
+        answer = answer if answer in choices else None
+        if all(question.key != key for question in self.report.questions):
+            labelled = [(value, str(label)) for value, label in choices.items()]
+            self.report.questions.append(Question(key, text, labelled, answer))
+        return next(iter(choices)) if answer is None else str(answer)
+
+    def count(self, label: str, count: int, examples: Iterable[object] = ()) -> None:
+        """Add a figure, such as joiners, to the preview and the result. Mark `label` with `gettext_noop`."""
+        self.report.counts.append(Count(label, count, [str(each) for each in islice(examples, EXAMPLES)]))
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.report.notes:
+            self.report.notes.append(sentence)
+
+    # What follows serves `rows`, and importers that read in bulk.
+
+    def is_data(self, layout: Layout, line: int, cells: list[str]) -> bool:
+        """False for empty rows and repeated headings, and for totals and overlong rows, which are listed."""
+        if not any(map(tidy, cells)) or layout.repeats_headings(cells):
+            return False
+        if is_totals(cells):
+            self._list(layout, line, gettext("This row holds totals."))
+        elif any(map(tidy, cells[len(layout.headings) :])):
+            self.reject(layout, line, Unreadable(gettext("This row has more cells than there are headings.")))
+        else:
+            return True
+        self.report.rows += 1
+        return False
+
+    def clean(self, field: Field, cell: str) -> Any:
+        if cell := tidy(cell):
+            value = field.clean(cell)
+            return self._with_zeros(value) if field.key == STUDENT_NUMBER.key else value
+        if field.required and not field.may_be_empty:
+            raise Unreadable(gettext("“%(column)s” is empty.") % {"column": field.label})
+        return None
+
+    def reject(self, layout: Layout, line: int, error: Unreadable) -> None:
+        self._list(layout, line, str(error))
+        if not isinstance(error, Ruined):
+            self.unreadable += 1
+            return
+        text = gettext(
+            "Line %(line)s: %(reason)s The lost digits cannot be recovered. It is best to export the file "
+            "again with that column as text, and not to save it from Excel."
+        )
+        choices = {"skip": gettext("Import the file without such rows")}
+        self.ask("ruined", text % {"line": line, "reason": error}, choices)
+
+    def show(self, labels: Sequence["StrOrPromise"], values: Sequence[object]) -> None:
+        if len(self.report.first_rows) < FIRST_ROWS:
+            self.report.labels = [str(label) for label in labels]
+            shown = (getattr(value, "label", value) for value in values)
+            self.report.first_rows.append(["" if value is None else str(value) for value in shown])
+
+    def advance(self, current: Layout) -> None:
+        sizes = [layout.sheet.size for layout in self.layouts]
+        done = sum(sizes[: self.layouts.index(current)]) + current.sheet.size * current.sheet.share_read
+        self._progress(done / sum(sizes))
+
+    def finish(self) -> None:
+        self.left_out.sort()
+        if self.unreadable > max(UNREADABLE_ROWS, UNREADABLE_SHARE * self.report.rows):
+            text = gettext("%(count)s of %(rows)s rows cannot be read. Line %(line)s, for one: %(reason)s")
+            _, line, reason = self.left_out[0]
+            text %= {"count": self.unreadable, "rows": self.report.rows, "line": line, "reason": reason}
+            self.ask("unreadable", text, {"skip": gettext("Import the file without such rows")})
+
+    def _value(self, layout: Layout, field: Field, cells: list[str]) -> Any:
+        return self.clean(field, cells[layout.columns[field.key]]) if field.key in layout.columns else None
+
+    def _list(self, layout: Layout, line: int, reason: str) -> None:
+        self.report.left_out += 1
+        if len(self.left_out) < MAX_LISTED:
+            self.left_out.append((layout.sheet.name, line, reason))
+
+    @cached_property
+    def known_numbers(self) -> frozenset[str]:
+        return frozenset(self.upload.importer.known_numbers())
+
+    @cached_property
+    def _without_zeros(self) -> dict[str, str | None]:
+        found: dict[str, str | None] = {}
+        for number in self.known_numbers:
+            bare = number.lstrip("0")
+            found[bare] = None if bare in found else number
+        return found
+
+    def _with_zeros(self, number: str) -> str:
+        known = None if number in self.known_numbers else self._without_zeros.get(number.lstrip("0"))
+        if known is None:
+            return number
+        text = gettext(
+            "The file has student number %(number)s where the roster has %(known)s. Spreadsheets often drop "
+            "leading zeros. Are such numbers the same students?"
+        )
+        choices = {"same": gettext("Yes, they are the same"), "different": gettext("No, they are different")}
+        answer = self.ask("zeros", text % {"number": number, "known": known}, choices)
+        return known if answer == "same" else number

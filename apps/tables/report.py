@@ -1,0 +1,55 @@
+"""What reading a file found, kept as JSON for the preview and the history."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.translation import gettext
+
+COLUMN = "column:"  # Starts the key of an answer that says which heading a field has.
+
+
+@dataclass
+class Question:
+    key: str
+    text: str
+    choices: list[tuple[str, str]]
+    answer: str | None = None
+
+
+@dataclass
+class Count:
+    label: str
+    count: int
+    examples: list[str]
+
+    def __str__(self) -> str:
+        return gettext(self.label)
+
+
+@dataclass
+class Report:
+    rows: int = 0
+    left_out: int = 0
+    headings: list[str] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
+    # The first rows as they were understood, under their labels.
+    labels: list[str] = field(default_factory=list)
+    first_rows: list[list[str]] = field(default_factory=list)
+    counts: list[Count] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Report":
+        report = cls(**stored)
+        report.counts = [Count(**count) for count in stored.get("counts", ())]
+        report.questions = [Question(**question) for question in stored.get("questions", ())]
+        return report
+
+    @property
+    def rows_used(self) -> int:
+        return self.rows - self.left_out
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.answer is None]

@@ -1,0 +1,176 @@
+"""A sheet is one grid of text: a delimited file, or a page of a workbook."""
+
+import shutil
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from itertools import islice
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from django.utils.translation import gettext
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from apps.accounts.refusal import Refusal
+from apps.tables import text
+from apps.tables.text import Record
+from apps.tables.unpacking import File
+
+TOP_ROWS = 60  # The headings are looked for among these.
+BLOCK_BYTES = 4 * 1024**2
+MAX_LINE_BYTES = 1024**2
+DELIMITERS = ",\t;|"
+
+# How many of a row's cells are known headings.
+Recogniser = Callable[[list[str]], int]
+
+
+class Sheet(ABC):
+    name: str
+    size: int  # In bytes, to weigh progress.
+    top: list[Record]
+    share_read = 0.0
+
+    @abstractmethod
+    def records(self, after: int) -> Iterator[Record]:
+        """The rows below that line."""
+
+
+class TextSheet(Sheet):
+    def __init__(self, file: File, scratch: Path, recognise: Recogniser) -> None:
+        self.name, self._path = file.name, file.path
+        start = self._start()
+        self.encoding = text.encoding_of(start) or ""
+        if self.encoding == "utf_16" or (self.encoding and b"\r" in start and b"\n" not in start):
+            self._rewrite(scratch)
+            start = self._start()
+        if not self.encoding or b"\0" in start[:1024] or start.lstrip().startswith((b"<", b"%PDF")):
+            raise NotATable(self.name)
+        self.size = self._path.stat().st_size
+        opening = text.decode(start, self.encoding, self.name, 1).removeprefix("\ufeff")[: 256 * 1024]
+        tops = {delimiter: self._top(opening, delimiter) for delimiter in DELIMITERS}
+        self.delimiter = max(tops, key=lambda delimiter: _fit(tops[delimiter], recognise))
+        self.top = tops[self.delimiter]
+
+    def records(self, after: int) -> Iterator[Record]:
+        for line, block in self.blocks(after):
+            yield from self.split(line, block)
+
+    def split(self, line: int, block: bytes) -> Iterator[Record]:
+        return text.split(text.decode(block, self.encoding, self.name, line), self.delimiter, self.name, line)
+
+    def blocks(self, after: int) -> Iterator[tuple[int, bytes]]:
+        """Runs of whole records below that line, each with the number of its first line."""
+        with self._path.open("rb") as stream:
+            for _ in range(after):
+                stream.readline()
+            line = after + 1
+            while block := stream.read(BLOCK_BYTES):
+                rest = [stream.readline(MAX_LINE_BYTES)]
+                if len(rest[0]) == MAX_LINE_BYTES:
+                    raise NotATable(self.name)
+                quotes = (block.count(b'"') if b'"' in block else 0) + rest[0].count(b'"')
+                while quotes % 2 and len(rest) < 1000:
+                    rest.append(stream.readline(MAX_LINE_BYTES))
+                    quotes += rest[-1].count(b'"')
+                block = b"".join([block, *rest])
+                self.share_read = stream.tell() / self.size
+                yield line, block
+                line += block.count(b"\n")
+
+    def _start(self) -> bytes:
+        with self._path.open("rb") as stream:
+            start = stream.read(MAX_LINE_BYTES)
+        if len(start) < MAX_LINE_BYTES or b"\0" in start:
+            return start
+        return start[: max(start.rfind(b"\n"), start.rfind(b"\r")) + 1] or start
+
+    def _rewrite(self, scratch: Path) -> None:
+        """As UTF-8 with line feeds, so that it can be cut into lines without being decoded."""
+        with (
+            self._path.open(encoding=self.encoding) as source,
+            NamedTemporaryFile("w", encoding="utf_8", dir=scratch, delete=False) as copy,
+        ):
+            try:
+                shutil.copyfileobj(source, copy)
+            except UnicodeError:
+                raise NotATable(self.name) from None
+        self._path, self.encoding = Path(copy.name), "utf_8"
+
+    def _top(self, opening: str, delimiter: str) -> list[Record]:
+        top: list[Record] = []
+        # The wrong delimiter may trip over quotation marks; under the right one, reading will report them.
+        with suppress(Refusal):
+            top.extend(islice(text.split(opening, delimiter, self.name), TOP_ROWS))
+        return top
+
+
+class WorkbookSheet(Sheet):
+    def __init__(self, workbook: CalamineWorkbook, page: str, name: str, size: int) -> None:
+        self.name, self.size = name, size
+        self._page = workbook.get_sheet_by_name(page)
+        self.top = list(islice(self.records(0), TOP_ROWS))
+
+    def records(self, after: int) -> Iterator[Record]:
+        if not (self._page.start and self._page.end):
+            return
+        # A cell merged down several rows, as colleges often are, belongs to each of them.
+        merged: dict[int, list[tuple[int, int]]] = {}
+        for (first, column), (last, _) in self._page.merged_cell_ranges or ():
+            merged.setdefault(first, []).append((column - self._page.start[1], last))
+        carried: list[tuple[int, int, str]] = []
+        for index, values in enumerate(self._page.iter_rows()):
+            cells = [_as_text(value) for value in values]
+            carried = [(column, last, cell) for column, last, cell in carried if last >= index]
+            carried += [(at, last, cells[at]) for at, last in merged.get(index, ()) if 0 <= at < len(cells)]
+            for column, _, cell in carried:
+                cells[column] = cell
+            self.share_read = index / (self._page.end[0] + 1)
+            if index >= after:
+                yield index + 1, cells
+
+
+class NotATable(Refusal):
+    def __init__(self, file: str) -> None:
+        message = gettext(
+            "%(file)s cannot be read as a table. Open it in a spreadsheet, and save it as .xlsx or .csv "
+            "without a password."
+        )
+        super().__init__(message % {"file": file})
+
+
+def sheets_in(file: File, scratch: Path, recognise: Recogniser) -> list[Sheet]:
+    if not file.is_workbook:
+        return [TextSheet(file, scratch, recognise)]
+    try:
+        with file.path.open("rb") as stream:
+            workbook = CalamineWorkbook.from_filelike(stream, load_merged_cells=True)
+        pages = [
+            page.name
+            for page in workbook.sheets_metadata
+            if page.typ == SheetTypeEnum.WorkSheet and page.visible == SheetVisibleEnum.Visible
+        ]
+        size = file.path.stat().st_size
+        return [
+            WorkbookSheet(workbook, page, f"{file.name} [{page}]" if pages[1:] else file.name, size)
+            for page in pages
+        ]
+    except CalamineError as error:
+        raise NotATable(file.name) from error
+
+
+def _fit(top: list[Record], recognise: Recogniser) -> tuple[int, int]:
+    """How well a delimiter suits: by the headings that it reveals, then by the rows that it splits alike."""
+    widths = Counter(len(cells) for _, cells in top if len(cells) > 1)
+    return max((recognise(cells) for _, cells in top), default=0), max(widths.values(), default=0)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        # Excel keeps 15 digits, so a longer number is shown the way that marks it as ruined.
+        return f"{value:.14E}" if abs(value) >= 1e15 else f"{value:.15g}"
+    if isinstance(value, datetime):
+        return f"{value + timedelta(milliseconds=500):%Y-%m-%d %H:%M:%S}"
+    return str(value)
