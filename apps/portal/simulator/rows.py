@@ -40,6 +40,9 @@ MERCHANTS = [
 ]
 
 
+NO_MERCHANT = MERCHANTS.index(NOWHERE)
+
+
 class RowType(IntEnum):
     PURCHASE = 0
     UNTYPED = 1
@@ -68,7 +71,7 @@ def make_rows(
     holder: ArrayLike,
     second: ArrayLike,
     fen: ArrayLike,
-    merchant: ArrayLike = MERCHANTS.index(NOWHERE),
+    merchant: ArrayLike = NO_MERCHANT,
     row_type: ArrayLike = RowType.PURCHASE,
 ) -> pd.DataFrame:
     """`holder` is a position in the block, and `second` counts from the calendar's first midnight."""
