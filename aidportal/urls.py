@@ -5,6 +5,7 @@ from django.views.i18n import set_language
 urlpatterns = [
     path("", include("apps.portal.urls")),
     path("", include("apps.accounts.urls")),
+    path("campus/", include("apps.campus.urls")),
     path("jobs/", include("apps.jobs.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
 ]

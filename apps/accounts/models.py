@@ -76,3 +76,7 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} {self.subject_type} {self.subject_id}"
+
+    @property
+    def action_label(self) -> str:
+        return gettext(self.action)

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 
-from apps.accounts import services
+from apps.accounts import audit, services
 from apps.accounts.access import SignedInRequest, office_only
 from apps.accounts.forms import FirstAdminForm, NewPasswordForm, SignInForm
 from apps.accounts.listing import search_text
@@ -58,4 +58,9 @@ def audit_log(request: SignedInRequest) -> HttpResponse:
         entries = entries.filter(action=action)
     actions = AuditEntry.objects.order_by("action").values_list("action", flat=True).distinct()
     page = Paginator(entries, 50).get_page(request.GET.get("page"))
-    return render(request, "accounts/audit_log.html", {"page": page, "actions": actions})
+    context = {
+        "page": page,
+        "rows": audit.with_subjects(list(page)),
+        "actions": sorted((gettext(action), action) for action in actions),
+    }
+    return render(request, "accounts/audit_log.html", context)

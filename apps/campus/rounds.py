@@ -24,6 +24,12 @@ def academic_year() -> int:
     return today.year if today.month >= 8 else today.year - 1
 
 
+def suggested_name() -> str:
+    """This academic year, unless it already has a round."""
+    year = academic_year()
+    return "" if Round.objects.filter(year=year).exists() else f"{year}-{year + 1}"
+
+
 def round_named(name: str) -> Round:
     if found := Round.objects.filter(name=name.strip()).first():
         return found
@@ -47,8 +53,7 @@ def create_round(actor: User, name: str) -> Round:
     """A new round copies the current roster, and the latest round's levels and meal hours."""
     require(actor, Role.OFFICE)
     name = name.strip()
-    if not (0 < len(name) <= NAME_LENGTH and name.isprintable()):
-        raise Refusal(gettext("A round needs a name of up to 50 characters, such as 2024-2025."))
+    _check_name(name)
     level_names, latest = level_names_for_new_round(), Round.objects.first()
     year = re.search(r"(19|20)\d\d", name)
     round, created = Round.objects.get_or_create(
@@ -70,6 +75,8 @@ def create_round(actor: User, name: str) -> Round:
 def change_round(actor: User, round: Round, level_names: Sequence[str]) -> None:
     require(actor, Role.OFFICE)
     require_open(round)
+    _check_name(round.name)
+    check_level_names(level_names)
     round.save(update_fields=["name", "year", "cards_from", "cards_to", "meal_hours"])
     _name_levels(round, level_names)
     audit.record(actor, gettext_noop("Changed a round"), round)
@@ -86,8 +93,24 @@ def close_round(actor: User, round: Round) -> None:
 @transaction.atomic
 def reopen_round(actor: User, round: Round) -> None:
     require(actor, Role.OFFICE)
-    Round.objects.filter(pk=round.pk).update(closed_at=None)
+    if not Round.objects.filter(pk=round.pk).exclude(closed_at=None).update(closed_at=None):
+        raise Refusal(gettext("This round is already open."))
     audit.record(actor, gettext_noop("Reopened a round"), round)
+
+
+def check_level_names(names: Sequence[str]) -> None:
+    if not (2 <= len(names) <= 4 and all(names)):
+        raise Refusal(gettext("Name two to four levels, starting from level 1 and leaving no gap."))
+    folded = {name.casefold() for name in names}
+    if len(folded) < len(names):
+        raise Refusal(gettext("Each level needs a name of its own."))
+    if "none" in folded:
+        raise Refusal(gettext("A level cannot be named “none”: exports use that for students with no level."))
+
+
+def _check_name(name: str) -> None:
+    if not (0 < len(name) <= NAME_LENGTH and name.isprintable()):
+        raise Refusal(gettext("A round needs a name of up to 50 characters, such as 2024-2025."))
 
 
 def _name_levels(round: Round, names: Sequence[str]) -> None:

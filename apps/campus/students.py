@@ -45,6 +45,7 @@ def save_student(actor: User, student: Student) -> None:
     if student.pk:
         # Consent is the student's alone, and may have changed since the form was drawn.
         student.save(update_fields=["name", "sex", *Placement.FIELDS])
+        User.objects.filter(student=student).update(name=student.name)
         audit.record(actor, gettext_noop("Changed a student"), student)
     else:
         student.save()

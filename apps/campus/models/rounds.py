@@ -1,6 +1,7 @@
 from datetime import date
 
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from hardship.vocabulary import MealHours
@@ -37,6 +38,9 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campus:round", args=[self.pk])
 
     @property
     def is_open(self) -> bool:

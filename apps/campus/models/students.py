@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Role, User
@@ -59,6 +60,9 @@ class Student(Placement):
 
     def __str__(self) -> str:
         return self.name or self.number
+
+    def get_absolute_url(self) -> str:
+        return reverse("campus:student", args=[self.pk])
 
 
 class EnrolmentQuerySet(models.QuerySet["Enrolment"]):

@@ -40,3 +40,7 @@ class SchoolClass(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @staticmethod
+    def search(text: str) -> models.Q:
+        return models.Q(name__icontains=text) | models.Q(college__name__icontains=text)
