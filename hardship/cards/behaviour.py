@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 from scipy.sparse import csr_array
@@ -26,10 +27,13 @@ class Behaviour:
 def summarise_spending(
     con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
 ) -> pd.DataFrame:
-    """Each student's `spend` (purchases less refunds), `meals` and `meal_price` (mean lunch or dinner)."""
+    """Each student's `spend` (less refunds), `meals` and `meal_price` (mean lunch or dinner), to the fen."""
     query = f"SELECT student, {SPENDING_SUMMARY} FROM ({visits_query(hours)}) GROUP BY ALL ORDER BY student"
     with known_merchants(con, merchant_kinds):
-        return con.execute(query).df().set_index("student")
+        summary = con.execute(query).df().set_index("student")
+    # Python's rounding agrees with how a price prints; NumPy's can differ from it at half a fen.
+    summary["meal_price"] = np.array([round(price, 2) for price in summary["meal_price"].tolist()])
+    return summary
 
 
 def measure_behaviour(

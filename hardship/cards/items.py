@@ -12,21 +12,29 @@ MAX_ITEMS = 4000
 MIN_BUYERS = 10
 
 _PURCHASES = f"""
-    SELECT student, merchant, fen, count(*)::INTEGER AS times
+    SELECT student, merchant, fen, sells, count(*)::INTEGER AS times
     FROM transactions JOIN merchant_kinds USING (merchant)
-    WHERE kind = '{RowKind.PURCHASE}' AND sells IN ('{MerchantKind.MEALS}', '{MerchantKind.SHOP}')
+    WHERE kind = '{RowKind.PURCHASE}'
+      AND sells IN ('{MerchantKind.MEALS}', '{MerchantKind.PRIVATE_MEALS}', '{MerchantKind.SHOP}')
     GROUP BY ALL
 """
 
+# Someone who mostly eats where models may not look gets no items: the gap would give them away.
 _COUNTS = f"""
-    WITH items AS (
+    WITH named AS (
+        SELECT student, merchant, fen, times FROM purchases
+        WHERE sells <> '{MerchantKind.PRIVATE_MEALS}' AND student IN (
+            SELECT student FROM purchases WHERE sells <> '{MerchantKind.SHOP}'
+            GROUP BY student HAVING 2 * sum(times) FILTER (sells = '{MerchantKind.MEALS}') > sum(times)
+        )
+    ), items AS (
         SELECT merchant, fen, row_number() OVER (ORDER BY count(*) DESC, merchant, fen) - 1 AS item
-        FROM purchases GROUP BY merchant, fen HAVING count(*) >= {MIN_BUYERS} QUALIFY item < {MAX_ITEMS}
+        FROM named GROUP BY merchant, fen HAVING count(*) >= {MIN_BUYERS} QUALIFY item < {MAX_ITEMS}
     ), students AS (
         SELECT unnest($1::VARCHAR[]) AS student, unnest(range(len($1::VARCHAR[]))) AS position
     )
     SELECT position::INTEGER AS position, item::INTEGER AS item, times
-    FROM purchases JOIN items USING (merchant, fen) JOIN students USING (student)
+    FROM named JOIN items USING (merchant, fen) JOIN students USING (student)
 """
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
+from scipy.stats import norm, sem
 
 
 def measure_agreement(score: pd.Series, listed: pd.Series) -> dict[str, float]:
@@ -12,5 +12,10 @@ def measure_agreement(score: pd.Series, listed: pd.Series) -> dict[str, float]:
     beaten = score.rank() - score.groupby(listed).rank()
     wins, losses = beaten[listed] / (~listed).sum(), beaten[~listed] / listed.sum()
     auc = float(wins.mean())
-    margin = float(norm.ppf(0.975) * np.hypot(wins.sem(), losses.sem()))
-    return {"auc": auc, "low": max(auc - margin, 0.0), "high": min(auc + margin, 1.0), "students": len(listed)}
+    margin = float(norm.ppf(0.975) * np.hypot(sem(wins), sem(losses)))
+    return {
+        "auc": auc,
+        "low": max(auc - margin, 0.0),
+        "high": min(auc + margin, 1.0),
+        "students": len(listed),
+    }

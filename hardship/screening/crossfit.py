@@ -26,6 +26,7 @@ Floats = NDArray[np.float64]
 FOLDS = 5
 PAIRS = list(combinations(range(FOLDS), 2))
 MIN_PER_CLASS_IN_FIT = 3
+USUAL_TOTAL_WEIGHT = 0.8
 WEIGHT_PENALTY = 5.0
 # Keeps an order within a fold even where the list teaches nothing.
 MIN_WEIGHT = 0.01
@@ -78,7 +79,7 @@ def cross_fit(
         for column, (name, member) in enumerate(members.items()):
             rows, features = examples[: member.most_examples], member.features.to_numpy()
             fitted = clone(member.classifier).fit(features[rows], target[rows])
-            scores[other_fold, held_out, column] = _score(fitted, features[held_out])
+            scores[other_fold, held_out, column] = _score(fitted, features[held_out], target[rows].mean())
             notes[name].append(member.note(fitted))
             progress((split * len(members) + column + 1) / (len(PAIRS) * len(members)))
 
@@ -93,10 +94,11 @@ def cross_fit(
     return Estimate(pd.Series(need, index=students), pd.DataFrame(own, students, columns), dict(notes))
 
 
-def _score(classifier: Any, features: Floats) -> Floats:
+def _score(classifier: Any, features: Floats, base_rate: float) -> Floats:
+    """Log odds over the fit's own base rate, which is lowest just when the held-out folds' is highest."""
     if not len(features):
         return np.empty(0)
-    return np.asarray(logit(classifier.predict_proba(features)[:, 1].clip(0.01, 0.99)))
+    return np.asarray(logit(classifier.predict_proba(features)[:, 1].clip(0.01, 0.99)) - logit(base_rate))
 
 
 def _calibrate(lessons: Floats, target: NDArray[np.bool_], scores: Floats) -> Floats:
@@ -108,8 +110,9 @@ def _calibrate(lessons: Floats, target: NDArray[np.bool_], scores: Floats) -> Fl
         intercept, weights = parameters[0], parameters[1:]
         odds = intercept + standard @ weights
         errors = expit(odds) - target
-        value = (np.logaddexp(0, odds) - target * odds).sum() + WEIGHT_PENALTY * weights @ weights / 2
-        return value, np.r_[errors.sum(), errors @ standard + WEIGHT_PENALTY * weights]
+        drift = weights - USUAL_TOTAL_WEIGHT / len(weights)
+        value = (np.logaddexp(0, odds) - target * odds).sum() + WEIGHT_PENALTY * drift @ drift / 2
+        return value, np.r_[errors.sum(), errors @ standard + WEIGHT_PENALTY * drift]
 
     bounds = [(None, None)] + [(MIN_WEIGHT, None)] * len(centre)
     best = minimize(loss, np.full(len(bounds), MIN_WEIGHT), jac=True, bounds=bounds, method="L-BFGS-B").x

@@ -27,7 +27,7 @@ class CardFeatures:
 
     figures: pd.DataFrame  # As measured.
     habits: pd.DataFrame  # The figures as normal scores among peers; 0, the median, where unknown.
-    tastes: pd.DataFrame  # The principal components of what they buy.
+    tastes: pd.DataFrame  # The principal components of what they buy; 0, the mean, where unknown.
     groups: pd.Series  # Their year group's key.
 
 
@@ -55,7 +55,7 @@ def card_features(behaviour: Behaviour, groups: pd.Series, seed: int) -> CardFea
 
 
 def _normal_scores(table: pd.DataFrame) -> pd.DataFrame:
-    return ((table.rank() - 0.5) / table.count()).apply(ndtri).fillna(0.0)
+    return pd.DataFrame(ndtri((table.rank() - 0.5) / table.count())).fillna(0.0)
 
 
 def _tastes(items: csr_array, students: pd.Index, seed: int) -> pd.DataFrame:
@@ -63,11 +63,13 @@ def _tastes(items: csr_array, students: pd.Index, seed: int) -> pd.DataFrame:
         return pd.DataFrame(index=students)
     baskets = normalize(items.astype(np.float64).log1p())
     components, sizes, _ = randomized_svd(baskets, min(TASTES, *items.shape), n_iter=3, random_state=seed)
-    return pd.DataFrame(components * sizes, index=students).add_prefix("taste_")
+    # An empty basket is unknown, not a taste of its own.
+    known = np.where(items.sum(axis=1)[:, None] > 0, components * sizes, np.nan)
+    return pd.DataFrame(known, index=students).add_prefix("taste_")
 
 
 def _standardise(tastes: pd.DataFrame) -> pd.DataFrame:
     """One scale for all components, so that the faint ones stay faint and a penalty holds them back."""
-    centred = tastes - tastes.mean()
+    centred = (tastes - tastes.mean()).fillna(0.0)
     spread = np.sqrt((centred.to_numpy() ** 2).mean()) if centred.size else 0.0
     return centred / spread if spread > 1e-9 else centred * 0.0
