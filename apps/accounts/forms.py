@@ -23,6 +23,7 @@ class FirstAdminForm(BaseUserCreationForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs["autocomplete"] = "username"
         self.fields["password1"].help_text = PASSWORD_HELP
 
 

@@ -20,6 +20,8 @@ def test_an_added_student_joins_open_rounds(campus, admin):
     assert campus.round.enrolments.filter(student__number="007").exists()
     again = admin.post(reverse("campus:new_student"), {"number": "007", "status": Status.ENROLLED})
     assert "already a student with this number" in again.text
+    ruined = admin.post(reverse("campus:new_student"), {"number": "2.02101E+11", "status": Status.ENROLLED})
+    assert "has shortened this number" in ruined.text
 
 
 def test_a_leaver_keeps_their_number_and_enrolment(campus, admin):

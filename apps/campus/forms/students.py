@@ -1,4 +1,3 @@
-import unicodedata
 from typing import Any, cast
 
 from django import forms
@@ -7,6 +6,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from apps.campus.models import SchoolClass, Student
+from apps.tables.cleaning import Unreadable, identifier, tidy
 
 
 class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -44,4 +44,10 @@ class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
         classes.error_messages["invalid_choice"] = _("Choose a class of this college.")
 
     def clean_number(self) -> str:
-        return unicodedata.normalize("NFKC", self.cleaned_data["number"])
+        """As an import would read it, so that the student's rows find them."""
+        if self.instance.pk:
+            return str(self.instance.number)
+        try:
+            return identifier(tidy(self.cleaned_data["number"]))
+        except Unreadable as why:
+            raise ValidationError(str(why)) from None

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Role, User
@@ -39,7 +39,7 @@ class ClassForm(forms.ModelForm):  # type: ignore[type-arg]
         counsellors = User.objects.filter(Q(role=Role.COUNSELLOR, is_active=True) | Q(pk__in=held))
         if counsellors.exists():
             self.fields["counsellors"] = CounsellorsField(
-                counsellors.alias(held=Q(pk__in=held)).order_by("-held", "username"),
+                counsellors.order_by(Case(When(pk__in=held, then=0), default=1), "username"),
                 label=_("Counsellors"),
                 initial=held,
                 required=False,
