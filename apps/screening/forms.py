@@ -1,0 +1,36 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from apps.screening.models import Options
+from apps.screening.report import group_name
+
+RULINGS = {"": _("Tell from the list"), "yes": _("Assessed"), "no": _("Not assessed")}
+
+
+class OptionsForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Options
+        fields = ["overlooked_percent", "other_flags_percent", "second_look_from_cards"]
+        help_texts = {"second_look_from_cards": _("Spending is weak evidence against anyone's need.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        years = self.instance.round.enrolments.current().values_list("entry_year", flat=True).distinct()
+        self.groups = sorted("" if year is None else str(year) for year in years)
+        for key in self.groups:
+            ruling = self.instance.assessed.get(key)
+            self.fields[f"assessed_{key}"] = forms.ChoiceField(
+                label=gettext("Did the committee assess this group? %(group)s") % {"group": group_name(key)},
+                choices=RULINGS.items(),
+                required=False,
+                initial={True: "yes", False: "no", None: ""}[ruling],
+            )
+
+    def options(self) -> Options:
+        rulings = {key: self.cleaned_data[f"assessed_{key}"] for key in self.groups}
+        options: Options = self.save(commit=False)
+        options.assessed = {key: ruling == "yes" for key, ruling in rulings.items() if ruling}
+        return options

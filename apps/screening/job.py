@@ -1,0 +1,78 @@
+"""The background job: read a round, screen it, and publish the run."""
+
+from dataclasses import asdict
+
+import pandas as pd
+from django.utils.translation import gettext_noop
+
+from apps.accounts import audit
+from apps.campus.models import Round, Student
+from apps.campus.rounds import require_open
+from apps.cards.behaviour import behaviour_of
+from apps.jobs.work import Work
+from apps.screening import findings
+from apps.screening.consent import erase_card_findings
+from apps.screening.inputs import Inputs, Member, gather
+from apps.screening.models import RaisedFlag, Result, Run
+from hardship.screening import screen
+
+MEASURING_SHARE = 0.3
+SAVING_SHARE = 0.05
+
+
+def screen_round(work: Work, round_id: int) -> None:
+    round = Round.objects.get(pk=round_id)
+    require_open(round)
+    work.progress(0, gettext_noop("Measuring how students live"))
+    inputs = gather(round)
+    students = pd.DataFrame(inputs.members, columns=list(Member._fields)).set_index("number")
+    students = students.astype({"entry_year": "Int64", "label": "Int64"})
+    consenting = [each.number for each in inputs.members if not each.declined_cards]
+    behaviour = behaviour_of(consenting, inputs.card_dates, round.hours) if inputs.card_dates else None
+
+    work.progress(MEASURING_SHARE, gettext_noop("Learning from the committee's list"))
+    screening = screen(
+        students,
+        behaviour,
+        inputs.settings,
+        lambda done: work.progress(MEASURING_SHARE + done * (1 - MEASURING_SHARE - SAVING_SHARE)),
+    )
+
+    work.progress(1 - SAVING_SHARE, gettext_noop("Saving the results"))
+    run = _run(work, round, inputs)
+    run.report, run.peers = screening.report, findings.peers(students, behaviour, screening)
+    results = findings.results(inputs.members, behaviour, screening)
+    with work.publishing():
+        _publish(run, results)
+        audit.record(work.actor, gettext_noop("Finished a screening"), run, students=len(results))
+
+
+def _run(work: Work, round: Round, inputs: Inputs) -> Run:
+    first, last = inputs.card_dates or (None, None)
+    return Run(
+        round=round,
+        actor_id=work.actor.pk,
+        taught_by=inputs.taught_by,
+        cards_from=first,
+        cards_to=last,
+        settings=asdict(inputs.settings),
+        inputs=inputs.versions,
+    )
+
+
+def _publish(run: Run, results: list[tuple[Result, list[str]]]) -> None:
+    require_open(run.round)
+    undated = Round.objects.filter(pk=run.round_id, cards_from=None)
+    undated.update(cards_from=run.cards_from, cards_to=run.cards_to)
+    run.save()
+    for result, _flags in results:
+        result.run = run
+    Result.objects.bulk_create([result for result, _flags in results], batch_size=1000)
+    RaisedFlag.objects.bulk_create(
+        RaisedFlag(result=result, flag=flag) for result, flags in results for flag in flags
+    )
+    # Someone may have withdrawn during the run. The lock makes a withdrawal under way on PostgreSQL wait
+    # for these results, or these for it; SQLite has one writer at a time anyway.
+    students = Student.objects.select_for_update(no_key=True).order_by("pk")
+    declined = [pk for pk, has_declined in students.values_list("pk", "declined_cards") if has_declined]
+    erase_card_findings(run.results.filter(enrolment__student__in=declined))

@@ -1,0 +1,92 @@
+from django.conf import settings
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.campus.models import Enrolment, Round
+
+
+class Options(models.Model):
+    """How the office wants a round screened. Each run keeps its own copy."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="screening_options")
+    overlooked_percent = models.PositiveSmallIntegerField(
+        _("Flag as overlooked, % of each college and year group"),
+        default=5,
+        validators=[MaxValueValidator(50)],
+    )
+    other_flags_percent = models.PositiveSmallIntegerField(
+        _("Other flags together, %"), default=2, validators=[MaxValueValidator(50)]
+    )
+    second_look_from_cards = models.BooleanField(
+        _("Let card spending alone ask for a second look at a listed student"), default=False
+    )
+    # The office's word on whether the committee assessed a year group, by the group's key.
+    assessed = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return str(self.round)
+
+    @classmethod
+    def of(cls, round: Round) -> "Options":
+        return cls.objects.filter(round=round).first() or cls(round=round)
+
+
+class Run(models.Model):
+    """One finished screening of a round. It is written whole, and never recomputed."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="runs")
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    finished_at = models.DateTimeField(auto_now_add=True)
+    # The round whose list taught the models.
+    taught_by = models.ForeignKey(Round, models.PROTECT, null=True, related_name="+")
+    cards_from = models.DateField(null=True)
+    cards_to = models.DateField(null=True)
+    settings = models.JSONField()
+    inputs = models.JSONField()
+    report = models.JSONField()
+    # Medians by year group: {key: {"figures": {figure: value}, "monthly": {month: meal price}}}.
+    peers = models.JSONField()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.round} #{self.pk}"
+
+
+class Result(models.Model):
+    """What a run found about one student. An empty field is unknown."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="results")
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="results")
+    year_group = models.CharField(max_length=8, blank=True)
+    assessed = models.BooleanField()
+    # Levels are held by rank; 0 is not recognised.
+    listed_rank = models.PositiveSmallIntegerField()
+    suggested_rank = models.PositiveSmallIntegerField(null=True)
+    need = models.FloatField(null=True)
+    rank = models.PositiveIntegerField(null=True)
+    second_opinion = models.BooleanField(null=True)
+    evidence = models.JSONField(default=list)
+    reasons = models.JSONField(default=list)
+    figures = models.JSONField(default=dict)
+    monthly = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "enrolment"], name="one_result_per_run")]
+
+    def __str__(self) -> str:
+        return f"{self.run} {self.enrolment_id}"
+
+
+class RaisedFlag(models.Model):
+    result = models.ForeignKey(Result, models.CASCADE, related_name="flags")
+    flag = models.CharField(max_length=20)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["result", "flag"], name="flag_once_per_result")]
+
+    def __str__(self) -> str:
+        return self.flag

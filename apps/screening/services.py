@@ -1,0 +1,42 @@
+from django.db import transaction
+from django.utils.translation import gettext, gettext_noop
+
+from apps.accounts import audit
+from apps.accounts.access import require
+from apps.accounts.models import Role, User
+from apps.accounts.refusal import Refusal
+from apps.campus.models import Round
+from apps.campus.rounds import require_open
+from apps.cards.holdings import holdings
+from apps.jobs import services as jobs
+from apps.jobs.models import Job
+from apps.screening.models import Options
+
+
+def start_run(actor: User, round: Round) -> Job:
+    require(actor, Role.OFFICE)
+    with transaction.atomic():
+        require_open(round)
+        if not round.enrolments.current().exists():
+            raise Refusal(gettext("This round has no students yet. Import the roster first."))
+        if not holdings().files:
+            raise Refusal(gettext("There is nothing to screen yet. Import a card export first."))
+        job = jobs.start(actor, "screen", key=_job_key(round), round_id=round.pk)
+        audit.record(actor, gettext_noop("Started a screening"), round, job=job.pk)
+    return job
+
+
+def latest_job(round: Round) -> Job | None:
+    return Job.objects.filter(key=_job_key(round)).order_by("-touched_at").first()
+
+
+@transaction.atomic
+def save_options(actor: User, options: Options) -> None:
+    require(actor, Role.OFFICE)
+    require_open(options.round)
+    options.save()
+    audit.record(actor, gettext_noop("Changed the screening options"), options.round)
+
+
+def _job_key(round: Round) -> str:
+    return f"screen:{round.pk}"

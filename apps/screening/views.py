@@ -1,0 +1,69 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import SignedInRequest, office_only
+from apps.accounts.middleware import back
+from apps.campus.current import current_round
+from apps.campus.models import Round
+from apps.committee.listing import is_complete, mark_complete
+from apps.screening import services
+from apps.screening.forms import OptionsForm
+from apps.screening.models import Options, Run
+from apps.screening.report import INPUTS, Report, changed_inputs
+
+
+@office_only
+def index(request: SignedInRequest) -> HttpResponse:
+    round = current_round(request)
+    if round is None:
+        return render(request, "screening/index.html")
+    run = round.runs.first()
+    context = {
+        "round": round,
+        "run": run,
+        "report": run and Report(run),
+        "job": services.latest_job(round),
+        "earlier_runs": round.runs.select_related("actor").only("round", "actor", "finished_at")[1:20],
+        "changed": [INPUTS[name] for name in changed_inputs(run)] if run and round.is_open else [],
+    }
+    return render(request, "screening/index.html", context)
+
+
+@office_only
+def run_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    return render(request, "screening/run.html", {"run": run, "report": Report(run)})
+
+
+@require_POST
+@office_only
+def start(request: SignedInRequest, pk: int) -> HttpResponse:
+    services.start_run(request.user, get_object_or_404(Round, pk=pk))
+    return _to_index(pk)
+
+
+@office_only
+def options(request: SignedInRequest, pk: int) -> HttpResponse:
+    round = get_object_or_404(Round, pk=pk)
+    form = OptionsForm(request.POST or None, instance=Options.of(round))
+    if form.is_valid():
+        services.save_options(request.user, form.options())
+        messages.success(request, gettext("The options are saved. They apply from the next run."))
+        return _to_index(pk)
+    context = {"round": round, "form": form, "list_is_complete": is_complete(round)}
+    return render(request, "screening/options.html", context)
+
+
+@require_POST
+@office_only
+def list_completeness(request: SignedInRequest, pk: int) -> HttpResponse:
+    mark_complete(request.user, get_object_or_404(Round, pk=pk), complete="complete" in request.POST)
+    return back(request)
+
+
+def _to_index(round_id: int) -> HttpResponse:
+    return redirect(reverse("screening:index", query={"round": round_id}))

@@ -1,0 +1,86 @@
+"""Flags, figures and reasons in plain words."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from hardship.vocabulary import Figure, Flag
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True)
+class FlagWords:
+    label: "StrOrPromise"
+    meaning: "StrOrPromise"
+    symbol: str
+
+
+FLAGS: dict[str, FlagWords] = {
+    Flag.OVERLOOKED: FlagWords(
+        _("Overlooked"), _("Not on the list, but looks like those who are."), "eye-search"
+    ),
+    Flag.LEVEL_LOW: FlagWords(
+        _("Level low"), _("On the list, but the evidence points higher."), "trending-up"
+    ),
+    Flag.SECOND_LOOK: FlagWords(
+        _("Second look"), _("On the list, but the evidence is unlike the others'."), "zoom-question"
+    ),
+}
+
+
+@dataclass(frozen=True)
+class FigureWords:
+    label: "StrOrPromise"
+    sentence: "StrOrPromise"
+    pattern: str
+
+    def show(self, value: float | None) -> str:
+        return "–" if value is None else self.pattern.format(value)
+
+
+FIGURES: dict[str, FigureWords] = {
+    Figure.MEAL_PRICE: FigureWords(_("Lunch or dinner"), _("Lunch and dinner average %(value)s"), "¥{:.2f}"),
+    Figure.BREAKFAST_PRICE: FigureWords(_("Breakfast"), _("Breakfast averages %(value)s"), "¥{:.2f}"),
+    Figure.MEALS_PER_MONTH: FigureWords(
+        _("Canteen meals a month"), _("Eats %(value)s canteen meals a month"), "{:.0f}"
+    ),
+    Figure.DAILY_SPEND: FigureWords(_("Spending a day"), _("Spends %(value)s a day"), "¥{:.2f}"),
+    Figure.SHOP_SPEND: FigureWords(_("In shops a month"), _("Spends %(value)s a month in shops"), "¥{:.0f}"),
+    Figure.WEEKEND_SHARE: FigureWords(
+        _("Weekend days with a canteen meal"), _("Eats in the canteen on %(value)s of weekend days"), "{:.0%}"
+    ),
+    Figure.VACATION_SHARE: FigureWords(
+        _("Vacation days on campus"), _("Stays on campus for %(value)s of the vacations"), "{:.0%}"
+    ),
+    Figure.TOPUP_SIZE: FigureWords(_("Top-up"), _("Tops up %(value)s at a time"), "¥{:.0f}"),
+}
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+    raises: bool
+
+    def __str__(self) -> str:
+        pattern = (
+            gettext("%(reason)s (points to need)") if self.raises else gettext("%(reason)s (points away)")
+        )
+        return pattern % {"reason": self.text}
+
+
+def reasons(stored: Iterable[Mapping[str, Any]]) -> list[Reason]:
+    return [Reason(_sentence(reason), reason["raises"]) for reason in stored]
+
+
+def _sentence(reason: Mapping[str, Any]) -> str:
+    words = FIGURES[reason["figure"]]
+    own = words.sentence % {"value": words.show(reason["value"])}
+    return gettext("%(own)s, against %(peers)s in the year group") % {
+        "own": own,
+        "peers": words.show(reason["peers"]),
+    }
