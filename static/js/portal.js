@@ -11,8 +11,9 @@ document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
 });
 
-// <a data-key="j"> is followed, and <input data-key="/"> focused, by that key.
+// <a data-key="j"> is followed, and <input data-key="/"> focused, by that key. Ctrl+Enter sends a form.
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (typing && event.key === "Escape") event.target.blur();
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;

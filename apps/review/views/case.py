@@ -1,0 +1,83 @@
+"""The case page, and the decision made on it."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from apps.accounts.access import SignedInRequest, staff_only
+from apps.accounts.refusal import Refusal
+from apps.campus.models import Enrolment
+from apps.committee.models import Listing
+from apps.review import evidence, services
+from apps.review.forms import DecisionForm
+from apps.review.queue import VIEWS
+from apps.review.views.filters import requested_queue
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a case stands in the queue that it was opened from."""
+
+    title: str
+    back: str
+    number: int = 0
+    total: int = 0
+    previous: str = ""
+    next: str = ""
+
+
+@staff_only
+def case(request: SignedInRequest, pk: int) -> HttpResponse:
+    enrolment = get_object_or_404(Enrolment.objects.visible_to(request.user).select_related("round"), pk=pk)
+    place = _place(request, enrolment)
+    case = services.open_case(request.user, enrolment)
+    form = DecisionForm(case, request.POST or None)
+    if form.is_valid():
+        try:
+            decision = form.save(request.user)
+        except Refusal as refusal:
+            # Shown here rather than after a redirect, so that what they typed is kept.
+            form.add_error(None, str(refusal))
+        else:
+            saved = gettext("Saved for %(student)s: %(decision)s.")
+            messages.success(request, saved % {"student": case.enrolment.student, "decision": decision})
+            return redirect(place.next or place.back)
+    earlier = Listing.objects.filter(
+        enrolment__student=enrolment.student_id, enrolment__round__year__lt=enrolment.round.year
+    )
+    context = {
+        "case": case,
+        "round": enrolment.round,
+        "place": place,
+        "form": form,
+        "seen": services.Seen.of(case),
+        "figures": case.result and evidence.figure_rows(case.result),
+        "chart": case.result and evidence.monthly_chart(case.result),
+        "decisions": enrolment.decisions.select_related("actor", "level"),
+        "earlier": earlier.select_related("level", "enrolment__round").order_by("-enrolment__round__year"),
+    }
+    return render(request, "review/case.html", context)
+
+
+def _place(request: SignedInRequest, enrolment: Enrolment) -> Place:
+    queue, view = requested_queue(request, enrolment.round)
+    query = {**request.GET.dict(), "round": enrolment.round_id}
+    back = reverse("home") if "home" in query else reverse("review:board", query=query)
+    if not view:
+        return Place(gettext("Review"), back)
+    ids = list(queue.ids(view))
+    if enrolment.pk not in ids:
+        # It has left the queue, which goes on from its top.
+        return Place(
+            str(VIEWS[view]), back, next=reverse("review:case", args=ids[:1], query=query) if ids else ""
+        )
+    index = ids.index(enrolment.pk)
+    previous, following = (
+        reverse("review:case", args=[ids[each]], query=query) if 0 <= each < len(ids) else ""
+        for each in (index - 1, index + 1)
+    )
+    return Place(str(VIEWS[view]), back, index + 1, len(ids), previous, following)
