@@ -31,7 +31,10 @@ INSTALLED_APPS = [
     "apps.tables",
     "apps.campus",
     "apps.cards",
+    "apps.grades",
     "apps.committee",
+    "apps.screening",
+    "apps.review",
     "apps.portal",
 ]
 

@@ -6,6 +6,8 @@ urlpatterns = [
     path("", include("apps.portal.urls")),
     path("", include("apps.accounts.urls")),
     path("campus/", include("apps.campus.urls")),
+    path("screening/", include("apps.screening.urls")),
+    path("review/", include("apps.review.urls")),
     path("jobs/", include("apps.jobs.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
 ]

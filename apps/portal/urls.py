@@ -1,4 +1,8 @@
-from django.shortcuts import render
 from django.urls import path
 
-urlpatterns = [path("", lambda request: render(request, "base.html"), name="home")]
+from apps.portal.home import views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("card-consent/", views.card_consent, name="card_consent"),
+]

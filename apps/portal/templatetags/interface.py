@@ -8,6 +8,8 @@ from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from apps.campus.models import Round
+
 register = template.Library()
 
 
@@ -22,3 +24,8 @@ def icon(name: str) -> SafeString:
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+@register.simple_tag
+def all_rounds() -> list[Round]:
+    return list(Round.objects.all())

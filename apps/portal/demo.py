@@ -1,0 +1,55 @@
+"""A simulated campus, loaded through the same imports and jobs as a real one."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.conf import settings
+from django.utils.translation import gettext
+
+from apps.accounts.models import Role, User
+from apps.accounts.services import issue_password, save_account
+from apps.campus.models import Round, Student
+from apps.campus.rounds import round_named
+from apps.campus.students import account_for
+from apps.jobs.terminal import wait_for
+from apps.portal.simulator import write_campus
+from apps.review.queue import Queue
+from apps.screening.services import start_run
+from apps.tables.services import import_file
+
+ADMIN = "office"
+
+
+def is_built() -> bool:
+    return User.objects.filter(username=ADMIN).exists()
+
+
+def build(students: int, say: Callable[[str], None]) -> None:
+    operator = User.operator()
+    with TemporaryDirectory(dir=settings.DATA_DIR / "tmp") as folder:
+        say(gettext("Simulating a campus of %(count)s students…") % {"count": f"{students:,}"})
+        files = write_campus(Path(folder), students)
+        shutil.copytree(files.samples.folder, settings.DATA_DIR / "samples", dirs_exist_ok=True)
+        say(gettext("Importing its files…"))
+        for kind in ("roster", "staff", "card-numbers", "cards", "grades", "committee"):
+            path = getattr(files, kind.replace("-", "_"))
+            import_file(operator, kind, path, round_name=files.round_name)
+    say(gettext("Screening…"))
+    wait_for(start_run(operator, round_named(files.round_name)))
+    # Last, so that it marks a demo that was built to the end.
+    save_account(operator, User(username=ADMIN, name=gettext("Aid office"), role=Role.OFFICE))
+
+
+def sign_ins() -> list[tuple[User, str]]:
+    """An admin, the counsellor with most to do and one of their students, each with a new password."""
+    operator, round = User.operator(), Round.objects.earliest("pk")
+    counsellors = User.objects.filter(role=Role.COUNSELLOR, is_active=True)
+    queues = [Queue(counsellor, round) for counsellor in counsellors]
+    users = [User.objects.get(username=ADMIN)]
+    if busiest := max(queues, key=lambda queue: queue.ids("todo").count(), default=None):
+        users.append(busiest.user)
+        student = Student.objects.filter(enrolments__in=busiest.ids("all").order_by()).first()
+        users += [account_for(operator, student)] if student else []
+    return [(user, issue_password(operator, user, temporary=False)) for user in users]

@@ -1,0 +1,139 @@
+"""The office's round, as steps with the next one picked out."""
+
+from dataclasses import dataclass
+
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from apps.accounts.models import Role, User
+from apps.campus.models import College, Round, SchoolClass, Status, Student
+from apps.cards.holdings import holdings
+from apps.committee.listing import rounds_with_complete_list
+from apps.review.queue import Queue
+from apps.screening.report import changed_inputs
+from apps.screening.services import latest_job
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    detail: str
+    done: bool
+    action: str
+    href: str
+    # The office may go on without it.
+    optional: bool = False
+    posts: bool = False
+
+
+def steps(user: User, round: Round | None) -> list[Step]:
+    evidence = [_round(round), _roster(), _staff(), _cards()]
+    if round is None:
+        return evidence
+    queue = Queue(user, round)
+    return [*evidence, _list(round), _run(queue), _review(queue)]
+
+
+def next_step(steps: list[Step]) -> Step | None:
+    for index, step in enumerate(steps):
+        passed_over = step.optional and any(later.done for later in steps[index + 1 :])
+        if not (step.done or passed_over):
+            return step
+    return None
+
+
+def _upload(kind: str, round: Round | None = None) -> str:
+    return reverse("tables:new", args=[kind], query={"round": round.name} if round else None)
+
+
+def _round(round: Round | None) -> Step:
+    title = gettext("Round")
+    if round is None:
+        detail = gettext("A round is one academic year's recognition. Make one to begin.")
+        return Step(title, detail, False, gettext("Make a round"), reverse("campus:rounds"))
+    detail = gettext("Levels: %(levels)s.") % {"levels": gettext(", ").join(map(str, round.levels.all()))}
+    return Step(title, detail, True, gettext("Edit the round"), round.get_absolute_url())
+
+
+def _roster() -> Step:
+    count = Student.objects.filter(status=Status.ENROLLED).count()
+    if count:
+        detail = gettext("Students enrolled: %(count)s.") % {"count": intcomma(count)}
+    else:
+        detail = gettext("Who is enrolled. Only the student number is required.")
+    return Step(gettext("Roster"), detail, bool(count), gettext("Upload the roster"), _upload("roster"))
+
+
+def _staff() -> Step:
+    staff = User.objects.filter(is_active=True, role__in=[Role.COUNSELLOR, Role.COLLEGE])
+    if not staff.exists():
+        detail = gettext("Counsellors and their classes. Until then, the office reviews everyone.")
+        return Step(
+            gettext("Staff"), detail, False, gettext("Upload the staff"), _upload("staff"), optional=True
+        )
+    covered = Q(college__in=College.objects.filter(staff__in=staff))
+    covered |= Q(school_class__in=SchoolClass.objects.filter(counsellors__in=staff))
+    alone = Student.objects.filter(status=Status.ENROLLED).exclude(covered).count()
+    detail = gettext("Staff: %(staff)s. Students whom only the office can see: %(alone)s.")
+    detail %= {"staff": intcomma(staff.count()), "alone": intcomma(alone)}
+    return Step(gettext("Staff"), detail, True, gettext("Manage the staff"), reverse("campus:people"))
+
+
+def _cards() -> Step:
+    held = holdings()
+    if held.files:
+        detail = gettext("Transactions: %(rows)s, from %(first)s to %(last)s.")
+        detail %= {"rows": intcomma(held.rows), "first": held.first_day, "last": held.last_day}
+    else:
+        detail = gettext("The card centre's export, as it comes. A year of it works best.")
+    return Step(gettext("Card data"), detail, bool(held.files), gettext("Upload card data"), _upload("cards"))
+
+
+def _list(round: Round) -> Step:
+    latest = rounds_with_complete_list(round).first()
+    if latest:
+        listed = latest.enrolments.filter(listing__level__isnull=False).count()
+        detail = gettext("Students on the list of %(round)s: %(count)s.") % {
+            "round": latest,
+            "count": intcomma(listed),
+        }
+    else:
+        detail = gettext("This year's or last year's. Without one, a simple rule orders the students.")
+    upload = _upload("committee", round)
+    return Step(
+        gettext("The committee's list"), detail, bool(latest), gettext("Upload a list"), upload, optional=True
+    )
+
+
+def _run(queue: Queue) -> Step:
+    title, round, run = gettext("Screening"), queue.round, queue.run
+    page = reverse("screening:index", query={"round": round.pk})
+    start = reverse("screening:start", args=[round.pk])
+    job = latest_job(round)
+    if job and job.is_active:
+        return Step(title, gettext("A run is under way."), False, gettext("Watch it"), page)
+    if run is None:
+        detail = gettext("Compares each student with those on the list, and fills the queues.")
+        return Step(title, detail, False, gettext("Screen this round"), start, posts=True)
+    # Decisions change the list all day; that alone is no reason to screen again.
+    changed = set(changed_inputs(run)) if round.is_open else set()
+    if changed - {"list"}:
+        detail = gettext("The data or the options have changed since the last run.")
+        return Step(title, detail, False, gettext("Screen again"), start, posts=True)
+    detail = gettext("Screened: %(scored)s of %(students)s.")
+    detail %= {name: intcomma(run.report[name]) for name in ("scored", "students")}
+    return Step(title, detail, True, gettext("Read the report"), page)
+
+
+def _review(queue: Queue) -> Step:
+    counts = queue.counts()
+    if queue.run:
+        detail = gettext("Flagged students still to be seen: %(todo)s of %(flagged)s.")
+        detail %= {"todo": intcomma(counts["todo"] + counts["later"]), "flagged": intcomma(counts["flagged"])}
+    else:
+        detail = gettext("Counsellors see their flagged students beside the list, and decide.")
+    done = bool(queue.run) and not (counts["todo"] or counts["later"])
+    page = reverse("review:board", query={"round": queue.round.pk})
+    return Step(gettext("Review"), detail, done, gettext("Go to review"), page)
