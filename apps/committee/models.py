@@ -1,6 +1,7 @@
 from django.db import models
 
 from apps.campus.models import Enrolment, Level, Round
+from apps.tables.models import Import
 
 
 class CommitteeList(models.Model):
@@ -25,6 +26,32 @@ class Listing(models.Model):
     decided = models.BooleanField(default=False)
     # A flag prompted the decision, so it says nothing about how well the model agrees with the committee.
     prompted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return str(self.enrolment)
+
+
+class ImportedList(models.Model):
+    """An import that stands. Listings that nobody decided are worked out from these, oldest first."""
+
+    upload = models.OneToOneField(Import, models.PROTECT, related_name="+")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="imported_lists")
+    # A corrected full list sets the earlier ones aside; any other adds to them.
+    replaces_earlier = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.upload)
+
+
+class ImportedLevel(models.Model):
+    """What one file says of one student. No level is an explicit *not recognised*."""
+
+    source = models.ForeignKey(ImportedList, models.CASCADE, related_name="entries")
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="+")
+    level = models.ForeignKey(Level, models.PROTECT, null=True, related_name="+")
 
     def __str__(self) -> str:
         return str(self.enrolment)

@@ -1,0 +1,1 @@
+"""The roster and staff imports, and what other imports of students share with them."""

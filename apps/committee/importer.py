@@ -1,0 +1,127 @@
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import User
+from apps.accounts.refusal import Refusal
+from apps.campus.imports.known import student_ids
+from apps.campus.models import Round, Status, Student
+from apps.campus.rounds import academic_year, create_round, level_names_for_new_round, require_open
+from apps.committee.imported import rebuild_listings
+from apps.committee.list_rows import FIELDS, level_label, read_levels
+from apps.committee.models import ImportedLevel, ImportedList, Listing
+from apps.committee.spellings import NOT_RECOGNISED
+from apps.tables.importer import Importer
+from apps.tables.models import Import
+from apps.tables.reading import Reading
+
+
+@dataclass(frozen=True)
+class ListPlan:
+    levels: dict[str, str]  # By student number.
+    replaces_earlier: bool
+
+
+class CommitteeImporter(Importer[ListPlan]):
+    title = _("Committee list")
+    description = _("The students whom the committee recognised in a round, with their levels.")
+    symbol = "list-check"
+    position = 50
+    fields = FIELDS
+    needs_round = True
+    undone_in_order = False
+
+    def round_names(self) -> Sequence[str]:
+        year = academic_year()
+        return list(Round.objects.open().values_list("name", flat=True)) or [f"{year}-{year + 1}"]
+
+    def known_numbers(self) -> Collection[str]:
+        return student_ids()
+
+    def prepare(self, reading: Reading) -> ListPlan:
+        if round := Round.objects.filter(name=reading.round_name).first():
+            require_open(round)
+            names = [level.name for level in round.levels.all()]
+            statuses = dict(round.enrolments.values_list("student__number", "status"))
+        else:
+            reading.note(
+                gettext("Round %(name)s is new, and is made with this import.") % {"name": reading.round_name}
+            )
+            names = level_names_for_new_round()
+            statuses = dict(Student.objects.filter(status=Status.ENROLLED).values_list("number", "status"))
+        levels = read_levels(reading, names, statuses)
+        counts = Counter(levels.values())
+        listed = [f"{level_label(name)}: {counts[name]}" for name in names]
+        reading.count(gettext_noop("Recognised"), len(levels) - counts[NOT_RECOGNISED], listed)
+        _count_any(
+            reading, gettext_noop("Not recognised"), [n for n in levels if levels[n] == NOT_RECOGNISED]
+        )
+        _count_any(
+            reading,
+            gettext_noop("Students who have since left"),
+            [n for n in levels if statuses[n] == Status.LEFT],
+        )
+        return ListPlan(levels, _compare(reading, round, levels) if round and levels else False)
+
+    def commit(self, actor: User, upload: Import, plan: ListPlan) -> None:
+        round = Round.objects.filter(name=upload.round_name).first() or create_round(actor, upload.round_name)
+        require_open(round)
+        enrolments = dict(round.enrolments.values_list("student__number", "pk"))
+        levels = {NOT_RECOGNISED: None, **dict(round.levels.values_list("name", "pk"))}
+        if plan.levels.keys() - enrolments.keys() or set(plan.levels.values()) - levels.keys():
+            raise Refusal(gettext("The round changed while this file was being read. Import it again."))
+        source = ImportedList.objects.create(
+            upload=upload, round=round, replaces_earlier=plan.replaces_earlier
+        )
+        entries = (
+            ImportedLevel(source_id=source.pk, enrolment_id=enrolments[number], level_id=levels[name])
+            for number, name in plan.levels.items()
+        )
+        ImportedLevel.objects.bulk_create(entries, batch_size=2000)
+        rebuild_listings(round)
+
+    def undo(self, actor: User, upload: Import) -> None:
+        if source := ImportedList.objects.filter(upload=upload).first():
+            require_open(source.round)
+            source.delete()
+            rebuild_listings(source.round)
+
+
+def _compare(reading: Reading, round: Round, levels: dict[str, str]) -> bool:
+    """Say what the file changes in the list as it stands, and return whether it replaces that list."""
+    listings = Listing.objects.filter(enrolment__round=round).order_by("enrolment__student__number")
+    overruled, changed, absent = [], [], []
+    for number, name, decided in listings.values_list("enrolment__student__number", "level__name", "decided"):
+        held, given = name or NOT_RECOGNISED, levels.get(number)
+        if given is None:
+            if name and not decided:
+                absent.append(number)
+        elif given != held and decided:
+            overruled.append(number)
+        elif given != held:
+            changed.append(f"{number}: {level_label(held)} → {level_label(given)}")
+    _count_any(reading, gettext_noop("Changes of level"), changed)
+    _count_any(reading, gettext_noop("Decided otherwise here, and left as decided"), overruled)
+    if not absent:
+        return False
+    text = gettext(
+        "The file lacks %(count)s of the students who are already on this round's list, such as %(number)s. "
+        "Do they stay on it?"
+    )
+    choices = {
+        "add": gettext("Yes, the file is a supplement"),
+        "replace": gettext("No, the file is the corrected full list"),
+    }
+    replaces = (
+        reading.ask("earlier", text % {"count": len(absent), "number": absent[0]}, choices) == "replace"
+    )
+    _count_any(reading, gettext_noop("Taken off the list"), absent if replaces else [])
+    return replaces
+
+
+def _count_any(reading: Reading, label: str, students: list[str]) -> None:
+    if students:
+        reading.count(label, len(students), students)
