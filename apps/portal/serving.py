@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -36,6 +37,9 @@ FORM_BYTES = 1024**2
 
 def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     """Serve until SIGINT or SIGTERM. Once listening, `announce` gets the address, with no final slash."""
+    _check_public_url()
+    # An empty host, as from an unset shell variable, would otherwise mean every interface.
+    host = host or DEFAULT_HOST
     # Waitress spools large requests with `tempfile`, and a card export must not land in a shared /tmp.
     tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
     interrupt_on_signals()
@@ -60,6 +64,11 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
         repeat(SessionStore.clear_expired, every=3600)
         announce(_open_address(host, listener))
         server.run()
+
+
+def _check_public_url() -> None:
+    if settings.PUBLIC_URL and not re.fullmatch(r"https?://[^/?#\s]+", settings.PUBLIC_URL):
+        raise Refusal(gettext("AIDPORTAL_URL must look like https://aid.example.edu, with no path."))
 
 
 def _listen(host: str, port: int) -> socket.socket:

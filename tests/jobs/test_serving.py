@@ -12,6 +12,8 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from apps.accounts.refusal import Refusal
+from apps.portal.serving import serve
 from tests.programs import AIDPORTAL, environment, eventually, program, server
 
 PUBLIC_URL = "https://aid.example.edu"
@@ -95,6 +97,13 @@ def test_a_busy_port_gets_one_clear_line(folder):
     assert ended.returncode == 1
     [line] = ended.stderr.splitlines()
     assert f"Port {port} is in use" in line
+
+
+@pytest.mark.parametrize("url", ["aid.example.edu", "https://example.edu/aid"])
+def test_a_public_address_that_cannot_work_is_refused(settings, url):
+    settings.PUBLIC_URL = url
+    with pytest.raises(Refusal, match="must look like"):
+        serve("127.0.0.1", 0, announce=pytest.fail)
 
 
 def test_loading_the_urls_imports_no_numeric_library(folder):
