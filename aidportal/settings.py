@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "apps.cards",
     "apps.grades",
     "apps.committee",
+    "apps.questionnaires",
     "apps.screening",
     "apps.review",
     "apps.portal",
