@@ -23,9 +23,8 @@ def everyone():
 
 def test_accounts_without_passwords_that_see_only_their_own(load):
     text = (
-        HEAD
-        + "T1,甲,辅导员,Science,Physics 1\nT2,乙,学院管理员,Science,\n"
-    text += "T3,丙,辅导员,Science,\nT4,丁,,Science,\n"
+        HEAD + "T1,甲,辅导员,Science,Physics 1\nT2,乙,学院管理员,Science,\n"
+        "T3,丙,辅导员,Science,\nT4,丁,,Science,\n"
     )
     load(text, {"earlier": "keep"})
     assert [sees(f"T{n}") for n in range(1, 5)] == [["S1"], ["S1", "S2"], [], []]

@@ -146,8 +146,11 @@ def _who(member: Member) -> str:
 
 
 def _described(grants: Iterable[Grant]) -> list[str]:
-    units = {"classes": SchoolClass.objects.in_bulk(), "colleges": College.objects.in_bulk()}
-    return [f"{username}: {units[scope][pk]}" for username, scope, pk in sorted(grants)]
+    names = {
+        "classes": dict(SchoolClass.objects.values_list("pk", "name")),
+        "colleges": dict(College.objects.values_list("pk", "name")),
+    }
+    return [f"{username}: {names[scope][pk]}" for username, scope, pk in sorted(grants)]
 
 
 def _regrant(actor: User, user: User, given: list[tuple[Scope, int]], taken: list[tuple[Scope, int]]) -> None:

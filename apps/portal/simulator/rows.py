@@ -80,7 +80,7 @@ def make_rows(
 
 
 def seconds(day: ArrayLike, hour: ArrayLike) -> NDArray[np.int64]:
-    return (np.multiply(day, DAY) + np.clip(hour, 0.5, 23.5) * 3600).astype(np.int64)
+    return np.asarray(np.multiply(day, DAY) + np.clip(hour, 0.5, 23.5) * 3600, np.int64)
 
 
 def balance_changes(rows: pd.DataFrame) -> NDArray[np.int64]:
