@@ -9,7 +9,7 @@ from scipy.stats import binom
 
 # A group is unassessed if it is listed at under this fraction of the usual rate, by more than chance.
 USUAL_RATE_FRACTION = 0.25
-SIGNIFICANCE = 0.01
+SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -41,5 +41,8 @@ def _barely_listed(listed: pd.Series, groups: pd.Series) -> set[str]:
         return set()
     # The rate in the median listed student's group: neither empty groups nor tiny full ones can move it.
     usual = np.median(np.repeat(tally["mean"], tally["sum"]))
-    rare = tally["mean"] < USUAL_RATE_FRACTION * usual
-    return set(tally.index[rare & (binom.cdf(tally["sum"], tally["size"], usual) < SIGNIFICANCE)])
+    # Among many small groups `usual` is itself lucky, so everyone else's rate must agree.
+    elsewhere = (tally["sum"].sum() - tally["sum"]) / (tally["size"].sum() - tally["size"])
+    rare = tally["mean"] < USUAL_RATE_FRACTION * elsewhere.clip(upper=usual)
+    chance = binom.cdf(tally["sum"], tally["size"], elsewhere)
+    return set(tally.index[rare & (chance < SIGNIFICANCE / len(tally))])

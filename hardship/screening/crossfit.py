@@ -26,10 +26,10 @@ Floats = NDArray[np.float64]
 FOLDS = 5
 PAIRS = list(combinations(range(FOLDS), 2))
 MIN_PER_CLASS_IN_FIT = 3
-USUAL_TOTAL_WEIGHT = 0.8
-WEIGHT_PENALTY = 5.0
-# Keeps an order within a fold even where the list teaches nothing.
-MIN_WEIGHT = 0.01
+# A short list leaves the members near equal shares of one; a long list overcomes the penalty.
+WEIGHT_PENALTY = 25.0
+# Where the list teaches nothing, the folds' base rates would otherwise decide the order.
+MIN_WEIGHT = 0.05
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _calibrate(lessons: Floats, target: NDArray[np.bool_], scores: Floats) -> Fl
         intercept, weights = parameters[0], parameters[1:]
         odds = intercept + standard @ weights
         errors = expit(odds) - target
-        drift = weights - USUAL_TOTAL_WEIGHT / len(weights)
+        drift = weights - 1 / len(weights)
         value = (np.logaddexp(0, odds) - target * odds).sum() + WEIGHT_PENALTY * drift @ drift / 2
         return value, np.r_[errors.sum(), errors @ standard + WEIGHT_PENALTY * drift]
 

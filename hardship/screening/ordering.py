@@ -15,8 +15,8 @@ from hardship.screening.reasons import give_reasons
 from hardship.screening.rules import kmeans_margin, lowest_spend, sixty_meal_rule
 from hardship.settings import Settings
 
-# With fewer listed or unlisted students, a model would learn mostly noise.
-MIN_PER_CLASS = 10
+# With fewer listed or unlisted students, the rule gives the better order.
+MIN_PER_CLASS = 25
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,7 @@ def assert_same(first, second):
 
 def test_the_sample_export_gives_its_figures_to_the_fen():
     table = pd.read_csv(SAMPLES / "cards/clean.csv", header=0, names=COLUMNS, dtype={"student": str})
-    table["kind"] = table["kind"].map(
-        {"消费": "purchase", "退款": "refund", "充值": "topup"}
-    )
+    table["kind"] = table["kind"].map({"消费": "purchase", "退款": "refund", "充值": "topup"})
     table["fen"] = (table["fen"].abs() * 100).round()
     con = connect(table.dropna(subset="kind"))
     summary = summarise_spending(con, profile_merchants(con)["kind"].to_dict(), MealHours())

@@ -41,3 +41,8 @@ def test_listing_flagged_students_does_not_make_a_group_assessed():
     students = roster(("1", "A", 400, 100), ("2", "A", 400, 40))
     students["prompted"] = (students["group"] == "2") & (students["label"] > 0)
     assert not find_coverage(students, {}).year_groups["2"]
+
+
+def test_small_colleges_differ_by_chance():
+    lucky = [("1", str(number), 3, 2) for number in range(6)]
+    assert find_coverage(roster(*lucky, ("1", "A", 11, 0), ("1", "B", 30, 4)), {}).unassessed_colleges == []
