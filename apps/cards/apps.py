@@ -1,5 +1,7 @@
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
+from apps.jobs import registry as jobs
 from apps.tables import registry as tables
 
 
@@ -8,3 +10,6 @@ class CardsConfig(AppConfig):
 
     def ready(self) -> None:
         tables.register("card-numbers", "apps.cards.numbers.CardNumberImporter")
+        tables.register("cards", "apps.cards.importer.CardImporter")
+        title = _("Working out what merchants sell")
+        jobs.register("cards.survey", "apps.cards.survey.survey_job", title=title, lane=jobs.Lane.IMPORTS)

@@ -41,9 +41,6 @@ class CardFile(models.Model):
     stored_as = models.UUIDField(unique=True)
     digest = models.CharField(max_length=64)
     rows = models.PositiveBigIntegerField()
-    # Local time, as the export has it: ISO 8601 without a zone.
-    first_moment = models.CharField(max_length=19)
-    last_moment = models.CharField(max_length=19)
     rows_by_day = models.JSONField()
     # For each type as written: its rows, and how many of them are above and below zero.
     rows_by_type = models.JSONField()
@@ -97,8 +94,6 @@ class Merchant(models.Model):
     inferred_kind = models.CharField(max_length=16, choices=MERCHANT_KINDS)
     basis = models.CharField(max_length=16, choices=BASES)
     corrected_kind = models.CharField(max_length=16, choices=MERCHANT_KINDS, blank=True)
-    # The version of the transactions that the figures above describe.
-    version = models.CharField(max_length=64)
 
     class Meta:
         ordering = ["-sales", "name"]
@@ -113,3 +108,12 @@ class Merchant(models.Model):
     @property
     def typical_price(self) -> float:
         return self.typical_fen / 100
+
+
+class MerchantSurvey(models.Model):
+    """One row, naming the version of the transactions that the merchants' figures describe."""
+
+    version = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.version

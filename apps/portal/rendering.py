@@ -7,9 +7,7 @@ from django.forms.renderers import TemplatesSetting
 
 
 class TablerField(forms.BoundField):
-    def build_widget_attrs(
-        self, attrs: dict[str, Any], widget: forms.Widget | None = None
-    ) -> dict[str, Any]:
+    def build_widget_attrs(self, attrs: dict[str, Any], widget: forms.Widget | None = None) -> dict[str, Any]:
         attrs = super().build_widget_attrs(attrs, widget)
         widget = widget or self.field.widget
         if isinstance(widget, forms.CheckboxInput | forms.RadioSelect):

@@ -1,7 +1,7 @@
 """What an app writes to bring a kind of table in. docs/imports.md has an example."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Plan = TypeVar("Plan")
 
+_SHORT_TEXT = cleaning.text(100)
 NUMBER_HEADINGS = (
     *("学号", "学工号", "学生学号", "学生编号", "学/工号", "student number", "student id", "student no"),
     *("xh", "xgh", "outid", "peono", "stuempno", "stuno", "stuid", "人员编号", "student"),
@@ -37,7 +38,7 @@ class Field:
     key: str
     label: "StrOrPromise"
     headings: Sequence[str] = ()
-    clean: Callable[[str], Any] = cleaning.text(100)
+    clean: Callable[[str], Any] = _SHORT_TEXT
     required: bool = False
     may_be_empty: bool = False
 
@@ -53,6 +54,8 @@ class Importer(ABC, Generic[Plan]):
     symbol: ClassVar[str] = "file-spreadsheet"
     position: ClassVar[int] = 100  # Orders the kinds on the page.
     fields: ClassVar[Sequence[Field]]
+    # Labels by URL name, offered once a file is in.
+    related_pages: ClassVar[Mapping[str, "StrOrPromise"]] = {}
     needs_round: ClassVar[bool] = False
     # Whether later imports of this kind (and round) must be undone first.
     undone_in_order: ClassVar[bool] = True

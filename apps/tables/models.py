@@ -24,7 +24,7 @@ class Import(models.Model):
 
     kind = models.CharField(max_length=32)
     file_name = models.CharField(max_length=255)
-    # Relative to the data folder for an upload, which is deleted once imported; absolute for a command's file.
+    # An upload's is within the data folder, and is deleted once imported. A command's is absolute.
     source = models.TextField()
     round_name = models.CharField(max_length=50, blank=True)
     # Nobody, for a command.

@@ -84,7 +84,7 @@ class Reading:
         return all(key in layout.columns for layout in self.layouts)
 
     def leave_out(self, row: Row, reason: str) -> None:
-        self._list(row.layout, row.line, reason)
+        self.list_left_out(row.layout, row.line, reason)
 
     def ask(self, key: str, text: str, choices: Mapping[str, "StrOrPromise"]) -> str:
         """The office's answer. Until it has one this is the first choice, and nothing will be committed.
@@ -113,7 +113,7 @@ class Reading:
         if not any(map(tidy, cells)) or layout.repeats_headings(cells):
             return False
         if is_totals(cells):
-            self._list(layout, line, gettext("This row holds totals."))
+            self.list_left_out(layout, line, gettext("This row holds totals."))
         elif any(map(tidy, cells[len(layout.headings) :])):
             self.reject(layout, line, Unreadable(gettext("This row has more cells than there are headings.")))
         else:
@@ -130,7 +130,7 @@ class Reading:
         return None
 
     def reject(self, layout: Layout, line: int, error: Unreadable) -> None:
-        self._list(layout, line, str(error))
+        self.list_left_out(layout, line, str(error))
         if not isinstance(error, Ruined):
             self.unreadable += 1
             return
@@ -152,6 +152,18 @@ class Reading:
         done = sum(sizes[: self.layouts.index(current)]) + current.sheet.size * current.sheet.share_read
         self._progress(done / sum(sizes))
 
+    def bookmark(self) -> Callable[[], None]:
+        """Returns a function that forgets the rows read from now on, so that they can be read again."""
+        report = self.report
+        tallies = report.rows, report.left_out, self.unreadable
+        listed, shown = len(self.left_out), len(report.first_rows)
+
+        def go_back() -> None:
+            report.rows, report.left_out, self.unreadable = tallies
+            del self.left_out[listed:], report.first_rows[shown:]
+
+        return go_back
+
     def finish(self) -> None:
         self.left_out.sort()
         if self.unreadable > max(UNREADABLE_ROWS, UNREADABLE_SHARE * self.report.rows):
@@ -163,7 +175,7 @@ class Reading:
     def _value(self, layout: Layout, field: Field, cells: list[str]) -> Any:
         return self.clean(field, cells[layout.columns[field.key]]) if field.key in layout.columns else None
 
-    def _list(self, layout: Layout, line: int, reason: str) -> None:
+    def list_left_out(self, layout: Layout, line: int, reason: str) -> None:
         self.report.left_out += 1
         if len(self.left_out) < MAX_LISTED:
             self.left_out.append((layout.sheet.name, line, reason))

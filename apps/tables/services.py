@@ -1,11 +1,13 @@
 import uuid
 from collections.abc import Mapping
+from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
 from apps.accounts import audit
@@ -21,6 +23,7 @@ from apps.tables.models import Import, Stage
 from apps.tables.report import COLUMN, Question
 
 ROUND_NAME_LENGTH = 50
+DRAFT_LIFE = timedelta(days=7)
 
 
 class Ambiguous(Refusal):
@@ -31,9 +34,11 @@ class Ambiguous(Refusal):
         self.questions = questions
 
 
-def receive(actor: User, kind: str, file: UploadedFile, round_name: str = "") -> Import:
+def receive(actor: User, kind: str, file: "UploadedFile[bytes]", round_name: str = "") -> Import:
     """Keep an uploaded file as a draft, and start checking it."""
     upload = _draft(actor, kind, file.name or kind, round_name)
+    for forgotten in Import.objects.filter(stage=Stage.DRAFT, created_at__lt=timezone.now() - DRAFT_LIFE):
+        discard(actor, forgotten)
     upload.source = FileSystemStorage(settings.DATA_DIR).save(f"uploads/{uuid.uuid4().hex}", file)
     with transaction.atomic():
         upload.save()
@@ -65,7 +70,7 @@ def import_file(
     columns: Mapping[str, str] | None = None,
     answers: Mapping[str, str] | None = None,
 ) -> Import:
-    """Import a file here and now, for commands and tests. Raises `Ambiguous` or `Refusal`, leaving nothing."""
+    """Import a file here and now, or raise `Ambiguous` or `Refusal` and leave nothing behind."""
     upload = _draft(actor, kind, path.name, round_name)
     if not path.is_file():
         raise Refusal(gettext("There is no file at %(path)s.") % {"path": path})

@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import IO, NamedTuple
 
 from django.utils.translation import gettext
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -19,12 +20,22 @@ from apps.tables.text import Record
 from apps.tables.unpacking import File
 
 TOP_ROWS = 60  # The headings are looked for among these.
-BLOCK_BYTES = 4 * 1024**2
+BLOCK_BYTES = 16 * 1024**2
 MAX_LINE_BYTES = 1024**2
+MAX_CELL_LINES = 1000
 DELIMITERS = ",\t;|"
+_LAST = datetime(9999, 12, 31)
 
 # How many of a row's cells are known headings.
 Recogniser = Callable[[list[str]], int]
+
+
+class Block(NamedTuple):
+    """A run of whole records."""
+
+    raw: bytes
+    first_line: int
+    lines: int
 
 
 class Sheet(ABC):
@@ -55,30 +66,33 @@ class TextSheet(Sheet):
         self.top = tops[self.delimiter]
 
     def records(self, after: int) -> Iterator[Record]:
-        for line, block in self.blocks(after):
-            yield from self.split(line, block)
+        for block in self.blocks(after):
+            yield from self.split(block.raw, block.first_line)
 
-    def split(self, line: int, block: bytes) -> Iterator[Record]:
-        return text.split(text.decode(block, self.encoding, self.name, line), self.delimiter, self.name, line)
+    def split(self, raw: bytes, line: int) -> Iterator[Record]:
+        return text.split(text.decode(raw, self.encoding, self.name, line), self.delimiter, self.name, line)
 
-    def blocks(self, after: int) -> Iterator[tuple[int, bytes]]:
-        """Runs of whole records below that line, each with the number of its first line."""
+    def blocks(self, after: int) -> Iterator[Block]:
         with self._path.open("rb") as stream:
             for _ in range(after):
                 stream.readline()
-            line = after + 1
-            while block := stream.read(BLOCK_BYTES):
-                rest = [stream.readline(MAX_LINE_BYTES)]
-                if len(rest[0]) == MAX_LINE_BYTES:
-                    raise NotATable(self.name)
-                quotes = (block.count(b'"') if b'"' in block else 0) + rest[0].count(b'"')
-                while quotes % 2 and len(rest) < 1000:
-                    rest.append(stream.readline(MAX_LINE_BYTES))
-                    quotes += rest[-1].count(b'"')
-                block = b"".join([block, *rest])
+            for block in self.cut(stream, after + 1, BLOCK_BYTES):
                 self.share_read = stream.tell() / self.size
-                yield line, block
-                line += block.count(b"\n")
+                yield block
+
+    def cut(self, stream: IO[bytes], line: int, size: int) -> Iterator[Block]:
+        while start := stream.read(size):
+            rest = [stream.readline(MAX_LINE_BYTES)]
+            if len(rest[0]) == MAX_LINE_BYTES:
+                raise NotATable(self.name)
+            quotes = (start.count(b'"') if b'"' in start else 0) + rest[0].count(b'"')
+            while quotes % 2 and len(rest) < MAX_CELL_LINES:
+                rest.append(stream.readline(MAX_LINE_BYTES))
+                quotes += rest[-1].count(b'"')
+            raw = b"".join([start, *rest])
+            block = Block(raw, line, raw.count(b"\n") + (not raw.endswith(b"\n")))
+            yield block
+            line += block.lines
 
     def _start(self) -> bytes:
         with self._path.open("rb") as stream:
@@ -110,7 +124,7 @@ class TextSheet(Sheet):
 class WorkbookSheet(Sheet):
     def __init__(self, workbook: CalamineWorkbook, page: str, name: str, size: int) -> None:
         self.name, self.size = name, size
-        self._page = workbook.get_sheet_by_name(page)
+        self._page = workbook.get_sheet_by_name(page, load_merged_cells=True)
         self.top = list(islice(self.records(0), TOP_ROWS))
 
     def records(self, after: int) -> Iterator[Record]:
@@ -146,7 +160,7 @@ def sheets_in(file: File, scratch: Path, recognise: Recogniser) -> list[Sheet]:
         return [TextSheet(file, scratch, recognise)]
     try:
         with file.path.open("rb") as stream:
-            workbook = CalamineWorkbook.from_filelike(stream, load_merged_cells=True)
+            workbook = CalamineWorkbook.from_filelike(stream)
         pages = [
             page.name
             for page in workbook.sheets_metadata
@@ -171,6 +185,8 @@ def _as_text(value: object) -> str:
     if isinstance(value, float):
         # Excel keeps 15 digits, so a longer number is shown the way that marks it as ruined.
         return f"{value:.14E}" if abs(value) >= 1e15 else f"{value:.15g}"
+    if isinstance(value, time):
+        return _as_text(datetime.combine(date(2000, 1, 1), value))[-8:]
     if isinstance(value, datetime):
-        return f"{value + timedelta(milliseconds=500):%Y-%m-%d %H:%M:%S}"
+        return f"{min(value, _LAST) + timedelta(milliseconds=500):%Y-%m-%d %H:%M:%S}"
     return str(value)
