@@ -8,6 +8,8 @@ urlpatterns = [
     path("campus/", include("apps.campus.urls")),
     path("screening/", include("apps.screening.urls")),
     path("review/", include("apps.review.urls")),
+    path("imports/", include("apps.tables.urls")),
+    path("cards/", include("apps.cards.urls")),
     path("jobs/", include("apps.jobs.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
 ]
