@@ -55,7 +55,9 @@ def campus(office):
     for fields in students.values():
         Student.objects.create(entry_year=2023, name=f"Student {fields['number']}", **fields)
     round = create_round(office, "2024-2025")
-    enrolments = {name: round.enrolments.get(student__number=each["number"]) for name, each in students.items()}
+    enrolments = {
+        name: round.enrolments.get(student__number=each["number"]) for name, each in students.items()
+    }
     return SimpleNamespace(
         office=office, round=round, science=science, arts=arts, physics=physics, history=history,
         **users, **enrolments,

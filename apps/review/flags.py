@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypedDict
 
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
@@ -11,6 +12,9 @@ from apps.review.models import Decision, FlagClosure, Outcome
 from apps.screening.models import RaisedFlag, Run
 from hardship.vocabulary import Flag
 
+if TYPE_CHECKING:
+    from django_stubs_ext import WithAnnotations
+
 OPEN = "open"
 # The list has changed since the run, so the flag no longer describes this student.
 OVERTAKEN = "overtaken"
@@ -19,7 +23,11 @@ STATES = {OPEN: _("To do"), OVERTAKEN: _("List has changed"), **dict(Outcome.cho
 FEWEST_ANSWERS = 10
 
 
-def flags_of(run: Run | None) -> QuerySet[RaisedFlag]:
+class State(TypedDict):
+    state: str
+
+
+def flags_of(run: Run | None) -> "QuerySet[WithAnnotations[RaisedFlag, State]]":
     """The run's flags, each with its `state`: the outcome that last answered it, `OVERTAKEN` or `OPEN`."""
     # A level answers every flag, even one that a later run raises.
     answers = Decision.objects.filter(

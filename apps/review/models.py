@@ -45,8 +45,9 @@ class Decision(models.Model):
             return str(self.level or _("Not recognised"))
         return self.get_outcome_display()
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
-        super().save(**options | {"force_insert": True})
+    def save(self, **options: Any) -> None:
+        options["force_insert"] = True
+        super().save(**options)
 
     def delete(self, *_args: Any, **_options: Any) -> NoReturn:
         raise TypeError("Decisions are append-only.")
