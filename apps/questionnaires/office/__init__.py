@@ -1,0 +1,2 @@
+def register() -> None:
+    """Make the office's imports known."""
