@@ -10,6 +10,7 @@ urlpatterns = [
     path("review/", include("apps.review.urls")),
     path("imports/", include("apps.tables.urls")),
     path("cards/", include("apps.cards.urls")),
+    path("applications/", include("apps.questionnaires.urls")),
     path("jobs/", include("apps.jobs.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
 ]
