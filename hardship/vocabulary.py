@@ -28,6 +28,22 @@ class Flag(StrEnum):
     OVERLOOKED = "overlooked"
     LEVEL_LOW = "level_low"
     SECOND_LOOK = "second_look"
+    CHECK_ANSWERS = "check_answers"
+
+
+class Pool(StrEnum):
+    """Applicants and the others are ranked and measured apart."""
+
+    ANSWERS = "answers"
+    CARDS = "cards"
+
+
+class Check(StrEnum):
+    """Why `check_answers` was raised."""
+
+    CONTRADICTION = "contradiction"
+    UNUSUAL = "unusual"
+    IDENTICAL = "identical"
 
 
 class Figure(StrEnum):

@@ -8,6 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from hardship.cards.behaviour import Behaviour
+from hardship.screening.answers import Answers
 from hardship.screening.coverage import Coverage, find_coverage
 from hardship.screening.features import card_features
 from hardship.screening.ordering import Ordering, order_by_cards
@@ -23,9 +24,33 @@ _RESULTS = ["need", "rank", "suggested_level", "flags", "evidence", "assessed", 
 
 @dataclass(frozen=True)
 class Screening:
-    results: pd.DataFrame  # A row for every student given, in their order. What is unknown is missing.
+    """What a screening found. What is unknown is missing, or an empty list.
+
+    `results` has a row for every student given, in their order:
+
+    - `pool`: "answers" or "cards"; missing for a student who has no rank. `rank` counts within the pool.
+    - `need`, `suggested_level`, `points`, `flags`, `assessed`, `second_opinion`.
+    - `evidence`: which of "cards" and "answers" were used.
+    - `reasons`: {"figure" or "question": key, "value", "peers", "raises"}. For a question, `peers` is the
+      applicants' median, their commonest option, or the list of options that most of them chose.
+    - `checks`: why `check_answers` was raised. Any of {"kind": "contradiction"},
+      {"kind": "unusual", "questions": [the oddest]} and {"kind": "identical", "count": sheets alike}.
+
+    In `report`, `method`, `trained_on` and `agreement` describe the card models, over everyone with cards.
+    `report["pools"][pool]` has each pool's `method` ("model", "rule" or "none"), `students`, `trained_on` and
+    `agreement`. The answers pool's agreement may hold "combined", "answers_only", "logistic", "ffm" and
+    "points". That pool also has `set_aside` (sheets kept out of training), `questions` ({"question", "rsr"},
+    the most telling first) and `taught_by`: "this_round", "earlier_round", "earlier_list" (this round's
+    sheets with an earlier list) or None.
+    """
+
+    results: pd.DataFrame
     peers: pd.DataFrame  # By year group's key: the median of each `Figure` among its scored students.
     report: dict[str, Any]  # Plain values, ready for JSON.
+    # Each applicant's row of `results`, to stand in if they withdraw their card consent...
+    without_cards: pd.DataFrame
+    # ...or their application. A stand-in's rank may tie with another student's.
+    without_answers: pd.DataFrame
 
 
 def screen(
@@ -33,6 +58,7 @@ def screen(
     behaviour: Behaviour | None,
     settings: Settings,
     progress: Callable[[float], None] = lambda fraction: None,
+    answers: Answers | None = None,
 ) -> Screening:
     """Screen a round. docs/methods.md describes the columns that go in and come out.
 
@@ -57,10 +83,15 @@ def screen(
 
     table = _tabulate(roster, ordering, settings)
     progress(1.0)
+    results = table.loc[students.index, _RESULTS]
+    results["pool"] = pd.Series("cards", results.index).where(results["rank"].notna())
+    results = results.assign(points=float("nan"), checks=[[] for _ in results.index])
     return Screening(
-        table.loc[students.index, _RESULTS],
+        results,
         peers.reindex(list(coverage.year_groups)),
         _report(table, coverage, ordering),
+        results[:0],
+        results[:0],
     )
 
 
