@@ -1,0 +1,148 @@
+"""What screening and review may know of the applications. Callers check who may see the student."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, TextField
+from django.db.models.functions import Cast
+from django.utils.translation import gettext
+
+from apps.campus.models import Enrolment, Round
+from apps.questionnaires import household
+from apps.questionnaires.checks import contradictions
+from apps.questionnaires.definition import Form, Kind, Mark, Question
+from apps.questionnaires.models import Application, FormVersion
+from apps.questionnaires.office.digests import digest
+from apps.questionnaires.office.inputs import DERIVED, InputReader, Inputs, ever_asked, form_of, in_words
+from apps.questionnaires.office.models import AgencyEntry
+from apps.questionnaires.office.points import Rule, rules_digest, rules_for
+from apps.questionnaires.shipped import SHIPPED_FORM
+from apps.questionnaires.versions import starting_form
+
+
+@dataclass(frozen=True)
+class Sheet:
+    # A float, an option's key or a list of keys. Text that the office switched on is a category of its own.
+    inputs: Inputs
+    points: float | None  # None where the points sheet fits none of the form.
+    contradicted: bool
+
+
+@dataclass(frozen=True)
+class PointsLine:
+    label: str
+    answer: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Points:
+    total: float
+    lines: list[PointsLine]
+
+
+@dataclass(frozen=True)
+class SpecialGroup:
+    name: str
+    source: str
+    declared: bool
+
+
+def sheets(round: Round) -> dict[str, Sheet]:
+    """The applicants by student number. The latest form's switches hold for every version's answers."""
+    read, rules = _scoring(round)
+    checked = {version.pk: _checked_part(version.form) for version in round.form_versions.all()}
+    applications = Application.objects.counted().filter(enrolment__round=round, version__in=checked)
+    rows = applications.order_by("pk").values_list("enrolment__student__number", "version", "answers")
+    found = {}
+    for number, version, answers in rows.iterator():
+        inputs = read(answers)
+        points = float(sum(rule.points for rule in rules if rule.holds(inputs))) if rules else None
+        found[number] = Sheet(inputs, points, bool(contradictions(checked[version], answers)))
+    return found
+
+
+def describe(round: Round) -> Callable[[str, Any], tuple[str, str]]:
+    """A function from an input's key and value to its label and that value in words, in the active language."""
+    questions = {key: Question(key, Kind.NUMBER, label) for key, label in DERIVED.items()}
+    questions |= _ever_asked(round).questions
+
+    def words(key: str, value: Any) -> tuple[str, str]:
+        if (question := questions.get(key)) is None:
+            return gettext("A question that has since been removed"), ""
+        return str(question.label), gettext("Not answered") if value is None else in_words(question, value)
+
+    return words
+
+
+def answers_version(round: Round) -> str:
+    """Changes with what `sheets` gives, and not with drafts or wording. Empty while nobody has applied."""
+    applications = Application.objects.counted().filter(enrolment__round=round).order_by("pk")
+    submissions = list(applications.values_list("pk", Cast("submitted_at", TextField())))
+    if not submissions:
+        return ""
+    used = [each for each in starting_form(round).questions.values() if each.for_models]
+    switches = sorted((each.key, each.mark or "") for each in used)
+    return digest([submissions, switches, rules_digest(_scoring(round)[1])])
+
+
+def points_of(application: Application) -> Points | None:
+    """None if the application does not count, or the points sheet fits none of the form."""
+    read, rules = _scoring(application.enrolment.round)
+    if not (rules and application.is_counted):
+        return None
+    inputs, lines = read(application.answers), []
+    for rule in rules:
+        if rule.holds(inputs):
+            question = read.questions[rule.key]
+            answer = in_words(question, rule.option or inputs[rule.key])
+            lines.append(PointsLine(str(question.label), answer, rule.points))
+    return Points(float(sum(line.points for line in lines)), lines)
+
+
+def special_groups(enrolment: Enrolment) -> list[SpecialGroup]:
+    """From the agencies' lists, then as declared, whether or not models may use that question."""
+    groups = [
+        SpecialGroup(entry.group or gettext("Special group"), entry.agency or gettext("Agency list"), False)
+        for entry in enrolment.agency_entries.order_by("pk")
+    ]
+    if application := Application.objects.counted().filter(enrolment=enrolment).first():
+        for question in _ever_asked(enrolment.round).marked(Mark.SPECIAL_GROUPS):
+            groups += [
+                SpecialGroup(in_words(question, key), gettext("Declared by the student"), True)
+                for key in household.special_groups(form_of([question]), application.answers)
+            ]
+    return list(dict.fromkeys(groups))
+
+
+def in_special_group() -> Q:
+    """For `Enrolment.objects.filter`. It reads the forms, so call it once for a queryset."""
+    forms = defaultdict(list)
+    for version in FormVersion.objects.all():
+        forms[version.round_id].append(version.form)
+    found = Q(Exists(AgencyEntry.objects.filter(enrolment=OuterRef("pk"))))
+    own = Application.objects.counted().filter(enrolment=OuterRef("pk"))
+    for round_id, versions in forms.items():
+        if keys := [question.key for question in ever_asked(versions).marked(Mark.SPECIAL_GROUPS)]:
+            found |= Q(Exists(own.filter(answers__has_any_keys=keys)), round_id=round_id)
+    return found
+
+
+def _scoring(round: Round) -> tuple[InputReader, list[Rule]]:
+    read = InputReader(starting_form(round))
+    return read, [rule for rule in rules_for(round) if rule.fits(read.questions)]
+
+
+def _ever_asked(round: Round) -> Form:
+    return ever_asked([version.form for version in round.form_versions.all()] or [starting_form(round)])
+
+
+def _checked_part(form: Form) -> Form:
+    """The checks search the form for each sheet, so they get only the questions that they can know."""
+    return form_of(
+        each
+        for each in form.questions.values()
+        if each.mark or each.kind == Kind.MEMBERS or each.key in SHIPPED_FORM.questions
+    )
