@@ -1,0 +1,64 @@
+"""From an empty installation to a decision, as the office and a counsellor would go."""
+
+import csv
+import re
+
+from playwright.sync_api import expect
+
+from apps.portal.simulator import write_campus
+from tests.browser.conftest import PASSWORD
+
+
+def upload(page, kind, path):
+    page.goto(f"/imports/new/{kind}/")
+    page.set_input_files("[name=file]", path)
+    page.get_by_role("button", name="Upload and check").click()
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("link", name="Continue").click()
+
+
+def test_upload_run_review_and_decide(site, visit, tmp_path):
+    files = write_campus(tmp_path / "files", students=200, days=70)
+    office = visit()
+    office.goto(site.setup_link)
+    office.fill("[name=username]", "office")
+    office.fill("[name=password1]", PASSWORD)
+    office.fill("[name=password2]", PASSWORD)
+    office.press("[name=password2]", "Enter")
+    office.get_by_role("link", name="Make a round").click()
+    office.fill("[name=name]", files.round_name)
+    with office.expect_navigation():
+        office.press("[name=name]", "Enter")
+
+    for kind in ("roster", "staff", "card-numbers", "cards", "committee"):
+        upload(office, kind, getattr(files, kind.replace("-", "_")))
+    office.get_by_role("button", name="Screen this round").click()
+    expect(office.get_by_text("Shown one listed and one unlisted student").first).to_be_visible()
+
+    office.goto("/review/?show=overlooked")
+    number = re.search(r"\d{6,}", office.locator(".who small").first.inner_text())[0]
+    username = site.shell(
+        f"user = Student.objects.get(number='{number}').school_class.counsellors.first()\n"
+        f"user.set_password('{PASSWORD}'); user.save(); print(user.username)"
+    ).strip()
+
+    counsellor = visit(username)
+    counsellor.locator(".who", has_text=number).get_by_role("link").click()
+    expect(counsellor.locator("#committee-level")).to_have_text("Not recognised")
+    expect(counsellor.locator(".reasons")).to_contain_text("in the year group")
+    expect(counsellor.locator("#monthly-chart svg").first).to_be_visible()
+    case = counsellor.url
+    counsellor.keyboard.press("2")
+    counsellor.keyboard.press("r")
+    counsellor.keyboard.type("Both parents are out of work.")
+    counsellor.keyboard.press("Control+Enter")
+    expect(counsellor.get_by_text("Saved for")).to_be_visible()
+
+    # The decision outlives the next run.
+    site.run("screen", "--round", files.round_name)
+    counsellor.goto(case)
+    expect(counsellor.locator("#history")).to_contain_text("Both parents are out of work.")
+    site.run("export", "results", "--round", files.round_name, "--to", tmp_path / "results.csv")
+    with (tmp_path / "results.csv").open(encoding="utf-8-sig") as file:
+        levels = {row["student_id"]: row["committee_level"] for row in csv.DictReader(file)}
+    assert levels[number] == "困难"

@@ -1,0 +1,20 @@
+import re
+import subprocess
+
+from tests.programs import AIDPORTAL, environment, running
+
+
+def test_the_demo_serves_a_screened_campus_from_a_folder_of_its_own(tmp_path):
+    folder = tmp_path / "installation"
+    command = [*AIDPORTAL, "demo", "--port=0", "--students=120"]
+    with running(command, env=environment(folder), stdout=subprocess.PIPE, text=True) as demo:
+        printed = ""
+        while "Ctrl-C" not in printed:
+            line = demo.stdout.readline()
+            assert line, printed
+            printed += line
+    roles = re.findall(r"\w{4}-\w{4}-\w{4} +(.+)", printed)
+    assert {"Office admin", "Counsellor", "Student"} <= set(roles)
+    assert "http://127.0.0.1:" in printed
+    assert [path.name for path in folder.iterdir()] == ["demo"]
+    assert list((folder / "demo" / "samples").glob("cards*"))

@@ -1,0 +1,35 @@
+from apps.portal.home import checklist
+from apps.review.models import Outcome
+from apps.review.services import Seen, decide
+from tests.runs import give_level, publish
+
+
+def next_title(user, round):
+    return checklist.next_step(checklist.steps(user, round)).title
+
+
+def test_an_empty_office_is_led_to_a_round(office, browse):
+    assert next_title(office, None) == "Round"
+    assert "Make a round" in browse(office).get("/").text
+
+
+def test_with_a_roster_and_staff_the_cards_come_next(campus):
+    assert next_title(campus.office, campus.round) == "Card data"
+
+
+def test_a_counsellor_sees_their_open_flags_and_nobody_elses(campus, browse):
+    flagged = {"rank": 1, "need": 0.6, "flags": ["overlooked"]}
+    publish(campus.round, {campus.own: flagged, campus.other: flagged})
+    home = browse(campus.counsellor)
+    assert [case.enrolment for case in home.get("/").context["cases"]] == [campus.own]
+
+    decide(campus.counsellor, campus.own, Seen(0, 0), Outcome.INVITE, "Spoke on Monday.")
+    assert "Nothing is waiting" in home.get("/").text
+
+
+def test_a_student_sees_no_estimate_or_flag(campus, browse):
+    give_level(campus.other, 1)
+    publish(campus.round, {campus.own: {"rank": 1, "need": 0.61, "flags": ["overlooked"]}})
+    page = browse(campus.student).get("/").text
+    assert "Student S1" in page
+    assert not [word for word in ("61%", "Overlooked", "Student S3") if word in page]
