@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 
 from apps.screening.models import Result
 from apps.screening.wording import FIGURES
@@ -30,7 +30,7 @@ def monthly_chart(result: Result) -> dict[str, Any] | None:
         "price": prices,
         "peerPrice": [peers.get(month) for month in months],
         "labels": {
-            "meals": gettext("Meals"),
+            "meals": pgettext("count", "Meals"),
             "price": gettext("Lunch or dinner"),
             "peerPrice": gettext("Year group"),
         },

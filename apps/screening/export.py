@@ -1,6 +1,6 @@
 """The behaviour export. It loads pandas, so only commands import it."""
 
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext, gettext_noop, pgettext
 
 from apps.accounts import audit
 from apps.accounts.access import require
@@ -30,7 +30,7 @@ def behaviour_table(actor: User, round: Round | None) -> Table:
     columns = [
         Column("student_id", gettext("Student number")),
         Column("spend", gettext("Spending, ¥")),
-        Column("meals", gettext("Meals")),
+        Column("meals", pgettext("count", "Meals")),
         Column("meal_price", gettext("Mean lunch or dinner, ¥")),
     ]
     audit.record(actor, gettext_noop("Exported behaviour"), round, rows=len(declined))

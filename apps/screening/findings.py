@@ -20,7 +20,7 @@ def results(
 ) -> list[tuple[Result, list[str]]]:
     """Each student's unsaved result, with the flags that it raises."""
     found = _by_index(screening.results)
-    figures = _by_index(behaviour.figures[list(Figure)].round(3)) if behaviour else {}
+    figures = _by_index(behaviour.figures[list(Figure)]) if behaviour else {}
     monthly = _monthly(behaviour) if behaviour else {}
     rows = []
     for member in members:
@@ -50,12 +50,13 @@ def peers(students: pd.DataFrame, behaviour: Behaviour | None, screening: Screen
     )
     prices = months.groupby(["group", "month"])["meal_price"].agg(["median", "count"]).reset_index()
     prices = prices[prices["count"] >= SMALLEST_PEER_GROUP].round(2)
+    scored = screening.results["rank"].groupby(groups).count()
     return {
         key: {
-            "figures": figures,
+            "figures": figures if scored[key] >= SMALLEST_PEER_GROUP else {},
             "monthly": prices[prices["group"] == key].set_index("month")["median"].to_dict(),
         }
-        for key, figures in _by_index(screening.peers.round(3)).items()
+        for key, figures in _by_index(screening.peers).items()
     }
 
 

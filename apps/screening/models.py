@@ -11,7 +11,7 @@ class Options(models.Model):
 
     round = models.OneToOneField(Round, models.CASCADE, related_name="screening_options")
     overlooked_percent = models.PositiveSmallIntegerField(
-        _("Flag as overlooked, % of each college and year group"),
+        _("Flag as overlooked, per cent of each college and year group"),
         default=5,
         validators=[MaxValueValidator(50)],
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from hardship.vocabulary import Figure, Flag
@@ -57,7 +57,9 @@ FIGURES: dict[str, FigureWords] = {
     Figure.VACATION_SHARE: FigureWords(
         _("Vacation days on campus"), _("Stays on campus for %(value)s of the vacations"), "{:.0%}"
     ),
-    Figure.TOPUP_SIZE: FigureWords(_("Top-up"), _("Tops up %(value)s at a time"), "¥{:.0f}"),
+    Figure.TOPUP_SIZE: FigureWords(
+        pgettext_lazy("amount", "Top-up"), _("Tops up %(value)s at a time"), "¥{:.0f}"
+    ),
 }
 
 

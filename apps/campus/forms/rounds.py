@@ -3,7 +3,7 @@ from itertools import pairwise
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.refusal import Refusal
@@ -30,7 +30,7 @@ CARD_DATES = ("cards_from", "cards_to")
 
 class NewRoundForm(forms.Form):
     name = forms.CharField(
-        label=_("Name"),
+        label=pgettext_lazy("thing", "Name"),
         max_length=rounds.NAME_LENGTH,
         help_text=_("It starts with today's roster, and the latest round's levels and meal hours."),
     )

@@ -69,7 +69,7 @@ class StaffImporter(Importer[StaffPlan]):
         )
         reading.count(gettext_noop("Classes and colleges taken away"), len(taken), _described(taken))
         if new:
-            reading.note(gettext("New accounts have no password. Issue each one on the People page."))
+            reading.note(gettext("New accounts have no password. Issue each one on the Staff page."))
         return StaffPlan(members, wanted - held, taken)
 
     def commit(self, actor: User, upload: Import, plan: StaffPlan) -> list[Change]:
@@ -102,7 +102,7 @@ class StaffImporter(Importer[StaffPlan]):
                 continue
             if user.role != change["after"][1]:
                 message = gettext(
-                    "The role of %(number)s has been changed since this import. Use the People page instead."
+                    "The role of %(number)s has been changed since this import. Use the Staff page instead."
                 )
                 raise Refusal(message % {"number": user.username})
             if change["before"] is None:
@@ -165,7 +165,7 @@ def _regrant(actor: User, user: User, given: list[tuple[Scope, int]], taken: lis
 
 def _remove(actor: User, user: User) -> None:
     message = gettext(
-        "The account %(number)s, which this file made, is in use. Change it on the People page instead."
+        "The account %(number)s, which this file made, is in use. Change it on the Staff page instead."
     )
     in_use = Refusal(message % {"number": user.username})
     if user.has_usable_password() or user.last_login:

@@ -133,12 +133,12 @@ def _objection(account: User, rows: list[Row], *, is_student: bool) -> str | Non
     if is_student:
         return gettext("%(number)s is a student's number, so it cannot be a staff account.")
     if account.is_office or Role.OFFICE in roles:
-        return gettext("%(number)s is an office admin. These are made and changed only on the People page.")
+        return gettext("%(number)s is an office admin. These are made and changed only on the Staff page.")
     if len(roles) > 1 or len(names) > 1:
         return gettext("The file gives %(number)s more than one name or role.")
     if account.name and names - {plain(account.name)}:
         return gettext(
-            "The account %(number)s has another name. If that is wrong, correct it on the People page."
+            "The account %(number)s has another name. If that is wrong, correct it on the Staff page."
         )
     return None
 

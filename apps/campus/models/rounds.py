@@ -3,6 +3,7 @@ from datetime import date
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from hardship.vocabulary import MealHours
 
@@ -22,7 +23,7 @@ class RoundQuerySet(models.QuerySet["Round"]):
 class Round(models.Model):
     """One academic year's recognition."""
 
-    name = models.CharField(_("Name"), max_length=50, unique=True)
+    name = models.CharField(pgettext_lazy("thing", "Name"), max_length=50, unique=True)
     # Orders rounds, since an office may well enter last year's after this year's.
     year = models.PositiveSmallIntegerField(_("Year in which it starts"))
     closed_at = models.DateTimeField(null=True, blank=True)

@@ -1,10 +1,11 @@
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 
 class College(models.Model):
-    name = models.CharField(_("Name"), max_length=100, unique=True)
+    name = models.CharField(pgettext_lazy("thing", "Name"), max_length=100, unique=True)
     # Everyone here sees the whole college, whether college staff or a counsellor whom the office chose.
     staff = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="colleges", blank=True)
 
@@ -19,7 +20,7 @@ class SchoolClass(models.Model):
     college = models.ForeignKey(
         College, models.PROTECT, null=True, blank=True, related_name="classes", verbose_name=_("College")
     )
-    name = models.CharField(_("Name"), max_length=100)
+    name = models.CharField(pgettext_lazy("thing", "Name"), max_length=100)
     counsellors = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="classes", blank=True)
 
     class Meta:

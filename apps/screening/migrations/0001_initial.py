@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(
                         default=5,
                         validators=[django.core.validators.MaxValueValidator(50)],
-                        verbose_name="Flag as overlooked, % of each college and year group",
+                        verbose_name="Flag as overlooked, per cent of each college and year group",
                     ),
                 ),
                 (
