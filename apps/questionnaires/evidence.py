@@ -65,7 +65,7 @@ def sheets(round: Round) -> dict[str, Sheet]:
 
 
 def describe(round: Round) -> Callable[[str, Any], tuple[str, str]]:
-    """A function from an input's key and value to its label and that value in words, in the active language."""
+    """A function from an input's key and value to its label and that value in words."""
     questions = {key: Question(key, Kind.NUMBER, label) for key, label in DERIVED.items()}
     questions |= _ever_asked(round).questions
 
