@@ -1,9 +1,12 @@
 import uuid
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
 from apps.campus.models import Enrolment, Round
@@ -118,3 +121,9 @@ class Attachment(models.Model):
     @property
     def path(self) -> Path:
         return Path(settings.DATA_DIR, "attachments", self.pk.hex)
+
+
+@receiver(post_delete, sender=Attachment)
+def _erase_file(instance: Attachment, **_signal: Any) -> None:
+    """However the row goes, as when its student is erased, the file follows once that is certain."""
+    transaction.on_commit(partial(instance.path.unlink, missing_ok=True))
