@@ -7,13 +7,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hardship.estimators.ffm import FFMClassifier
+    from hardship.estimators.forest_outliers import ForestOutlierScale
     from hardship.estimators.forward_search import FScoreSelector
     from hardship.estimators.kmeans import SeededKMeans
     from hardship.estimators.knn import MahalanobisKNN
+    from hardship.estimators.rank_sum import RankSumSelector
 
-__all__ = ["FScoreSelector", "MahalanobisKNN", "SeededKMeans"]
+__all__ = [
+    "FFMClassifier",
+    "FScoreSelector",
+    "ForestOutlierScale",
+    "MahalanobisKNN",
+    "RankSumSelector",
+    "SeededKMeans",
+]
 
-_MODULES = {"FScoreSelector": "forward_search", "MahalanobisKNN": "knn", "SeededKMeans": "kmeans"}
+_MODULES = {
+    "FFMClassifier": "ffm",
+    "FScoreSelector": "forward_search",
+    "ForestOutlierScale": "forest_outliers",
+    "MahalanobisKNN": "knn",
+    "RankSumSelector": "rank_sum",
+    "SeededKMeans": "kmeans",
+}
 
 
 def __getattr__(name: str) -> Any:

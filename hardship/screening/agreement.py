@@ -1,8 +1,20 @@
 """How well an order agrees with the committee's list."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from scipy.stats import norm, sem
+
+
+def measure_agreements(scores: Mapping[str, pd.Series], listed: pd.Series) -> dict[str, dict[str, float]]:
+    """Each score's agreement over the students who have it. One that cannot be measured is left out."""
+    known = {name: listed[score[listed.index].notna()].astype(bool) for name, score in scores.items()}
+    return {
+        name: measure_agreement(scores[name], each)
+        for name, each in known.items()
+        if min(each.sum(), (~each).sum()) >= 2
+    }
 
 
 def measure_agreement(score: pd.Series, listed: pd.Series) -> dict[str, float]:

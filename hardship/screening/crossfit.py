@@ -25,6 +25,9 @@ Floats = NDArray[np.float64]
 
 FOLDS = 5
 PAIRS = list(combinations(range(FOLDS), 2))
+UNTAUGHT = -1
+# With fewer listed or unlisted students, a rule gives the better order.
+MIN_PER_CLASS = 25
 MIN_PER_CLASS_IN_FIT = 3
 # A short list leaves the members near equal shares of one; a long list overcomes the penalty.
 WEIGHT_PENALTY = 25.0
@@ -34,7 +37,10 @@ MIN_WEIGHT = 0.05
 
 @dataclass(frozen=True)
 class Estimate:
-    need: pd.Series
+    odds: Floats  # Each row's calibrated log odds.
+    # views[i] holds every row's log odds as known without fold i's labels, for a later step to learn from.
+    views: Floats
+    parts: Floats  # The members' explanations, weighted as their scores are.
     scores: pd.DataFrame  # Each member's own out-of-fold score.
     notes: dict[str, list[Any]]  # What each member's `note` said of each of its fits.
 
@@ -45,64 +51,89 @@ def lots(students: Iterable[str], seed: int) -> NDArray[np.int64]:
     return np.array([int.from_bytes(digest) for digest in digests], dtype=np.int64)
 
 
-def can_learn(listed: pd.Series, seed: int) -> bool:
-    """Whether every fit would see both listed and unlisted students."""
-    folds = lots(listed.index, seed) % FOLDS
-    lessons = (listed[~np.isin(folds, pair)] for pair in PAIRS)
-    return all(min(each.sum(), (~each).sum()) >= MIN_PER_CLASS_IN_FIT for each in lessons)
+def rank_by(score: pd.Series, seed: int) -> pd.Series:
+    """1 for the highest. Ties go by lot, since student numbers follow college and year."""
+    return score.iloc[lots(score.index, seed).argsort()].rank(ascending=False, method="first").astype(int)
+
+
+def can_learn(labels: pd.Series, prompted: pd.Series, seed: int, trusted: pd.Series | None = None) -> bool:
+    """Whether the list is long enough, and every fit would see both listed and unlisted students."""
+
+    def fewest(listed: pd.Series) -> int:
+        return int(min(listed.sum(), (~listed).sum()))
+
+    listed = (labels > 0).astype(bool)
+    examples = listed if trusted is None else listed[trusted[listed.index]]
+    folds = lots(examples.index, seed) % FOLDS
+    return fewest(listed[~prompted[listed.index]]) >= MIN_PER_CLASS and all(
+        fewest(examples[~np.isin(folds, pair)]) >= MIN_PER_CLASS_IN_FIT for pair in PAIRS
+    )
 
 
 def cross_fit(
     members: Mapping[str, Member],
     label_free: pd.DataFrame,
-    listed: pd.Series,
+    levels: NDArray[np.int64],
     seed: int,
     progress: Callable[[float], None],
+    trusted: NDArray[np.bool_] | bool = True,
 ) -> Estimate:
     """Estimate need for every row of `label_free`: scores that saw no label, and so join as they are.
 
-    `listed` holds the students to learn from. The members' features have the rows of `label_free`.
+    Its index names each row's student, who may have several. The members' features, `levels` and `trusted`
+    have the same rows. A row that is not trusted teaches no member, but counts in the calibration.
     """
     students = label_free.index
     lot = lots(students, seed)
-    folds, taught = lot % FOLDS, students.isin(listed.index)
-    target = listed.reindex(students, fill_value=False).to_numpy(bool)
-    shuffled = np.argsort(lot)
+    folds, taught, listed = lot % FOLDS, levels != UNTAUGHT, levels > 0
+    shuffled = np.argsort(lot, kind="stable")
 
-    # scores[i, s] is student s's score from the fit that left out fold i and their own.
+    # scores[i, s] is row s's score from the fit that left out fold i and its own.
     scores = np.zeros((FOLDS, len(students), len(members)))
-    notes = defaultdict(list)
+    notes, parts = defaultdict(list), dict[int, Floats]()
     for split, (first, second) in enumerate(PAIRS):
         held_out = np.isin(folds, (first, second))
         other_fold = first + second - folds[held_out]
-        examples = shuffled[(taught & ~held_out)[shuffled]]
+        examples = shuffled[(taught & trusted & ~held_out)[shuffled]]
         for column, (name, member) in enumerate(members.items()):
             rows, features = examples[: member.most_examples], member.features.to_numpy()
-            fitted = clone(member.classifier).fit(features[rows], target[rows])
-            scores[other_fold, held_out, column] = _score(fitted, features[held_out], target[rows].mean())
+            fitted = clone(member.classifier).fit(
+                features[rows], (levels if member.ordinal else listed)[rows]
+            )
+            unseen = features[held_out]
+            scores[other_fold, held_out, column] = _score(fitted, unseen, listed[rows].mean(), member.surest)
             notes[name].append(member.note(fitted))
+            if member.explain and len(unseen):
+                part = member.explain(fitted, unseen) / (FOLDS - 1)
+                parts.setdefault(column, np.zeros((len(students), part.shape[1])))[held_out] += part
             progress((split * len(members) + column + 1) / (len(PAIRS) * len(members)))
 
     own = np.column_stack([scores.sum(axis=0) / (FOLDS - 1), label_free])
-    need = np.empty(len(students))
+    views, weights = np.empty((FOLDS, len(students))), np.empty((FOLDS, own.shape[1]))
     for fold in range(FOLDS):
         inside = folds == fold
-        outside = taught & ~inside
-        lessons = np.column_stack([scores[fold], label_free])[outside]
-        need[inside] = _calibrate(lessons, target[outside], own[inside])
-    columns = [*members, *label_free.columns]
-    return Estimate(pd.Series(need, index=students), pd.DataFrame(own, students, columns), dict(notes))
+        known = np.where(inside[:, None], own, np.column_stack([scores[fold], label_free]))
+        intercept, weights[fold] = _calibrate(known[taught & ~inside], listed[taught & ~inside])
+        views[fold] = intercept + known @ weights[fold]
+    return Estimate(
+        views[folds, np.arange(len(students))],
+        views,
+        np.sum([weights[folds, column, None] * part for column, part in parts.items()], axis=0),
+        pd.DataFrame(own, students, [*members, *label_free.columns]),
+        dict(notes),
+    )
 
 
-def _score(classifier: Any, features: Floats, base_rate: float) -> Floats:
+def _score(classifier: Any, features: Floats, base_rate: float, surest: float) -> Floats:
     """Log odds over the fit's own base rate, which is lowest just when the held-out folds' is highest."""
     if not len(features):
         return np.empty(0)
-    return np.asarray(logit(classifier.predict_proba(features)[:, 1].clip(0.01, 0.99)) - logit(base_rate))
+    listed = classifier.predict_proba(features)[:, 1:].sum(axis=1)
+    return np.asarray(logit(listed.clip(1 - surest, surest)) - logit(base_rate))
 
 
-def _calibrate(lessons: Floats, target: NDArray[np.bool_], scores: Floats) -> Floats:
-    """Platt's sigmoid over a weighted sum of the scores. No member may count against its own opinion."""
+def _calibrate(lessons: Floats, target: NDArray[np.bool_]) -> tuple[float, Floats]:
+    """The intercept and weights of Platt's sigmoid. No member may count against its own opinion."""
     centre, spread = lessons.mean(axis=0), np.maximum(lessons.std(axis=0), 1e-3)
     standard = (lessons - centre) / spread
 
@@ -116,4 +147,4 @@ def _calibrate(lessons: Floats, target: NDArray[np.bool_], scores: Floats) -> Fl
 
     bounds = [(None, None)] + [(MIN_WEIGHT, None)] * len(centre)
     best = minimize(loss, np.full(len(bounds), MIN_WEIGHT), jac=True, bounds=bounds, method="L-BFGS-B").x
-    return np.asarray(expit(best[0] + (scores - centre) / spread @ best[1:]))
+    return best[0] - centre / spread @ best[1:], best[1:] / spread

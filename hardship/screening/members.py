@@ -29,6 +29,12 @@ class Member:
     most_examples: int | None = None
     # What to keep of each fit for the report.
     note: Callable[[Any], Any] = lambda fitted: None
+    # Whether it learns the levels, or only who is listed.
+    ordinal: bool = False
+    # The highest chance that it is believed about: a vote of neighbours is often unanimous.
+    surest: float = 0.99
+    # Splits a fit's log odds for some rows into parts.
+    explain: Callable[[Any, Any], Any] | None = None
 
 
 def card_members(cards: CardFeatures, seed: int) -> dict[str, Member]:

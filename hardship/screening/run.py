@@ -9,17 +9,21 @@ from threadpoolctl import threadpool_limits
 
 from hardship.cards.behaviour import Behaviour
 from hardship.screening.answers import Answers
-from hardship.screening.coverage import Coverage, find_coverage
+from hardship.screening.applicants import Applicants, order_by_answers, order_by_points
+from hardship.screening.coverage import find_coverage
 from hardship.screening.features import card_features
+from hardship.screening.lessons import find_lessons
+from hardship.screening.oddities import find_oddities
 from hardship.screening.ordering import Ordering, order_by_cards
-from hardship.screening.queues import raise_flags
 from hardship.screening.reasons import FIGURES, peer_medians
+from hardship.screening.report import write_report
+from hardship.screening.sheets import tidy
+from hardship.screening.table import NO_APPLICATION, RESULTS, tabulate
+from hardship.screening.unlike import unlikeness
 from hardship.settings import Settings
+from hardship.vocabulary import Pool
 
 _GIVEN = {"label": "Int64", "listed_level": "int64", "prompted": "bool", "excused": "bool"}
-_FOUND = {"need": "float64", "rank": "Int64", "suggested_level": "Int64", "second_opinion": "boolean"}
-_LISTS = ["evidence", "reasons"]
-_RESULTS = ["need", "rank", "suggested_level", "flags", "evidence", "assessed", "second_opinion", "reasons"]
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ def screen(
     progress: Callable[[float], None] = lambda fraction: None,
     answers: Answers | None = None,
 ) -> Screening:
-    """Screen a round. docs/methods.md describes the columns that go in and come out.
+    """Screen a round. docs/methods/python.md describes the columns that go in and come out.
 
     `progress` is called with the fraction done, and may raise to cancel.
     """
@@ -72,64 +76,66 @@ def screen(
     roster["group"] = roster["entry_year"].astype("Int64").astype("string").fillna("").astype(str)
     coverage = find_coverage(roster, settings.assessed)
     roster["assessed"] = coverage.students
-    labelled = roster[roster["assessed"] & roster["label"].notna()]
+    roster = roster.assign(**NO_APPLICATION)
 
-    ordering, peers = Ordering(), pd.DataFrame(columns=FIGURES, dtype=float)
+    by_cards, applicants, peers = Ordering(), Applicants(), pd.DataFrame(columns=FIGURES, dtype=float)
+    handover = 0.95 if answers is None else 0.6 if behaviour else 0.0
     with threadpool_limits(1):
         if behaviour and (cards := card_features(behaviour, roster["group"], settings.seed)):
             progress(0.1)
-            ordering = order_by_cards(cards, labelled, settings, lambda done: progress(0.1 + 0.85 * done))
+            by_cards = order_by_cards(cards, _labelled(roster), settings, _between(0.1, handover, progress))
             peers = peer_medians(cards)
+        if answers is not None:
+            roster, applicants = _read(
+                answers, roster, by_cards, settings, _between(handover, 0.95, progress)
+            )
 
-    table = _tabulate(roster, ordering, settings)
+    nothing, applied = pd.DataFrame(), students.index[roster["applied"][students.index]]
+    table = without_cards = without_answers = tabulate(
+        roster, by_cards.findings, applicants.ordering.findings, settings
+    )
+    if len(applied):
+        without_cards = tabulate(roster, nothing, applicants.without_cards, settings)
+        without_answers = tabulate(roster.assign(**NO_APPLICATION), by_cards.findings, nothing, settings)
+        ahead = without_answers["rank"][table["pool"] == Pool.CARDS].sort_values().to_numpy(float)
+        places = ahead.searchsorted(without_answers["rank"].to_numpy(float)) + 1
+        without_answers["rank"] = without_answers["rank"].mask(without_answers["rank"].notna(), places)
     progress(1.0)
-    results = table.loc[students.index, _RESULTS]
-    results["pool"] = pd.Series("cards", results.index).where(results["rank"].notna())
-    results = results.assign(points=float("nan"), checks=[[] for _ in results.index])
     return Screening(
-        results,
+        table.loc[students.index, RESULTS],
         peers.reindex(list(coverage.year_groups)),
-        _report(table, coverage, ordering),
-        results[:0],
-        results[:0],
+        write_report(table, coverage, by_cards, applicants),
+        without_cards.loc[applied, RESULTS],
+        without_answers.loc[applied, RESULTS],
     )
 
 
-def _tabulate(roster: pd.DataFrame, ordering: Ordering, settings: Settings) -> pd.DataFrame:
-    found = ordering.findings.reindex(index=roster.index, columns=[*_FOUND, *_LISTS]).astype(_FOUND)
-    for column in _LISTS:
-        found[column] = [cell if isinstance(cell, list) else [] for cell in found[column]]
-    table = roster.assign(**{column: found[column] for column in found.columns})
-    queues = raise_flags(table.dropna(subset="rank").sort_values("rank"), settings)
-    table["flags"] = [[flag.value for flag in queues if student in queues[flag]] for student in table.index]
-    return table
+def _read(
+    answers: Answers,
+    roster: pd.DataFrame,
+    by_cards: Ordering,
+    settings: Settings,
+    progress: Callable[[float], None],
+) -> tuple[pd.DataFrame, Applicants]:
+    """The roster with what is known of each application, and the applicants in order."""
+    applied = roster.index.isin(answers.sheets.index)
+    sheets = tidy(answers.sheets[answers.sheets.index.isin(roster.index)])
+    oddities = find_oddities(sheets, settings.seed)
+    roster = roster.assign(
+        applied=applied,
+        contradicted=applied & roster.index.isin(list(answers.contradicted)),
+        points=answers.points.astype(float).reindex(roster.index).where(applied),
+        **{column: oddities[column] for column in oddities.columns},
+    )
+    if lessons := find_lessons(sheets, oddities, answers, roster, settings.seed):
+        roster["unlikeness"] = unlikeness(sheets, roster["listed_level"], settings.seed)
+        return roster, order_by_answers(answers, sheets, lessons, by_cards, settings, progress)
+    return roster, order_by_points(roster["points"].dropna(), _labelled(roster), settings)
 
 
-def _report(table: pd.DataFrame, coverage: Coverage, ordering: Ordering) -> dict[str, Any]:
-    compared = table[table["assessed"]].dropna(subset=["label", "second_opinion"])
-    listed, opinion = compared["label"] > 0, compared["second_opinion"]
-    return {
-        "method": ordering.method,
-        "students": len(table),
-        "scored": len(ordering.findings),
-        "trained_on": ordering.trained_on,
-        "groups": [
-            {
-                "key": key,
-                "students": len(group),
-                "scored": int(group["rank"].count()),
-                "listed": int((group["label"] > 0).sum()),
-                "assessed": assessed,
-                "overruled": key in coverage.overruled,
-            }
-            for key, assessed in coverage.year_groups.items()
-            for group in [table[table["group"] == key]]
-        ],
-        "unassessed_colleges": coverage.unassessed_colleges,
-        "agreement": ordering.agreement,
-        "relabelled": {
-            "to_hardship": int((opinion & ~listed).sum()),
-            "from_hardship": int((listed & ~opinion).sum()),
-        },
-        "selected_features": ordering.selected_features,
-    }
+def _labelled(roster: pd.DataFrame) -> pd.DataFrame:
+    return roster[roster["assessed"] & roster["label"].notna()]
+
+
+def _between(start: float, end: float, progress: Callable[[float], None]) -> Callable[[float], None]:
+    return lambda done: progress(min(end, start + (end - start) * done))

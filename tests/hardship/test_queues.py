@@ -5,6 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from hardship.screening.agreement import measure_agreement
 from hardship.screening.queues import raise_flags, suggest_levels
+from hardship.screening.table import NO_APPLICATION
 from hardship.settings import Settings
 from hardship.vocabulary import Flag
 
@@ -12,7 +13,7 @@ from hardship.vocabulary import Flag
 def ranked(size, **columns):
     defaults = {"college": "A", "group": "", "label": 0, "listed_level": 0, "excused": False}
     defaults |= {"suggested_level": 0, "second_opinion": False, "rank": range(1, size + 1)}
-    return pd.DataFrame(defaults | columns).set_index("rank", drop=False)
+    return pd.DataFrame(defaults | NO_APPLICATION | {"pool": "cards"} | columns).set_index("rank", drop=False)
 
 
 def test_levels_are_cut_where_the_lists_shares_fall():

@@ -1,0 +1,54 @@
+"""Which answers moved an applicant's estimate, by the models' own account."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hardship.screening.reasons import MOST_REASONS
+from hardship.screening.sheets import kind
+
+# In log odds.
+MIN_PART = 0.05
+
+
+def give_answer_reasons(given: pd.DataFrame, sheets: pd.DataFrame, parts: pd.DataFrame) -> pd.Series:
+    """Each applicant's weightiest answers, starting with those on the side that they came down on.
+
+    `sheets` is `given`, tidy. `parts` holds each question's part in the log odds, against an average answer.
+    """
+    questions = list(parts.columns)
+    weights = parts.where(parts.abs() >= MIN_PART, 0.0).to_numpy()
+    against = (weights > 0) != (parts.to_numpy().sum(axis=1) >= 0)[:, None]
+    order = np.lexsort((-abs(weights), against, weights == 0))[:, :MOST_REASONS]
+
+    cells = sheets[questions].to_numpy(object)
+    multiple = [not pd.api.types.is_string_dtype(given[each].dropna()) for each in questions]
+
+    def plain(cell: Any, column: int) -> Any:
+        if not isinstance(cell, tuple):
+            return float(cell)
+        return list(cell) if multiple[column] else cell[0]
+
+    usual = [_usual(sheets[each], several) for each, several in zip(questions, multiple, strict=True)]
+
+    def reason(row: int, column: int) -> dict[str, Any]:
+        return {
+            "question": questions[column],
+            "value": plain(cells[row, column], column),
+            "peers": plain(usual[column], column),
+            "raises": bool(weights[row, column] > 0),
+        }
+
+    reasons = [[reason(row, each) for each in best if weights[row, each]] for row, best in enumerate(order)]
+    return pd.Series(reasons, index=sheets.index)
+
+
+def _usual(column: pd.Series, multiple: bool) -> Any:
+    if kind(column) == "number":
+        return column.median()
+    counts = Counter(option for answer in column.dropna() for option in answer)
+    if multiple:
+        return tuple(sorted(option for option, count in counts.items() if 2 * count > column.count()))
+    return counts.most_common(1)[0][:1]

@@ -1,0 +1,127 @@
+"""Puts the applicants in order: by models if there is a list to learn from, or else by their points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.optimize import minimize_scalar
+from scipy.special import expit
+
+from hardship.screening.agreement import measure_agreements
+from hardship.screening.answer_members import answer_members, question_ranking
+from hardship.screening.answer_reasons import give_answer_reasons
+from hardship.screening.answers import Answers
+from hardship.screening.crossfit import FOLDS, MIN_WEIGHT, UNTAUGHT, Estimate, cross_fit, lots, rank_by
+from hardship.screening.lessons import Lessons
+from hardship.screening.ordering import Ordering
+from hardship.screening.queues import suggest_levels
+from hardship.screening.reasons import MOST_REASONS
+from hardship.settings import Settings
+
+# Until the list shows otherwise, cards count for half of what they would alone.
+USUAL_CARD_WEIGHT = 0.5
+CARD_WEIGHT_PENALTY = 4.0
+MIN_WITH_CARDS = 20
+
+
+@dataclass(frozen=True)
+class Applicants:
+    ordering: Ordering = field(default_factory=Ordering)
+    without_cards: pd.DataFrame = field(default_factory=pd.DataFrame)  # Findings from answers alone.
+    taught_by: str | None = None
+    set_aside: int = 0
+    questions: list[dict[str, Any]] = field(default_factory=list)
+
+
+def order_by_points(points: pd.Series, labelled: pd.DataFrame, settings: Settings) -> Applicants:
+    if points.empty:
+        return Applicants()
+    findings = pd.DataFrame({"rank": rank_by(points, settings.seed)})
+    findings["evidence"] = [["answers"] for _ in findings.index]
+    labels = labelled["label"][labelled.index.isin(points.index)]
+    agreement = measure_agreements({"points": points}, labels[~labelled["prompted"][labels.index]] > 0)
+    return Applicants(Ordering("rule", findings, agreement=agreement), findings)
+
+
+def order_by_answers(
+    answers: Answers,
+    sheets: pd.DataFrame,
+    lessons: Lessons,
+    cards: Ordering,
+    settings: Settings,
+    progress: Callable[[float], None],
+) -> Applicants:
+    """`sheets` are this round's, tidy: the first rows of `lessons`."""
+    members, rows = answer_members(lessons.encoded, settings.seed), pd.DataFrame(index=lessons.students)
+    estimate = cross_fit(members, rows, lessons.levels, settings.seed, progress, lessons.trusted)
+    shift = _card_shift(estimate, lessons, cards, settings.seed)
+    alone, combined = expit(estimate.odds), expit(estimate.odds + np.nan_to_num(shift))
+    taught, now = lessons.levels != UNTAUGHT, slice(len(sheets))
+
+    def findings(need: NDArray[np.float64]) -> pd.DataFrame:
+        levels = suggest_levels(pd.Series(-need), pd.Series(lessons.levels)[taught], settings.levels)
+        found = pd.DataFrame({"need": need[now], "suggested_level": levels.to_numpy()[now]}, sheets.index)
+        return found.assign(rank=rank_by(found["need"], settings.seed))
+
+    parts = pd.DataFrame(estimate.parts[now], sheets.index, lessons.encoded.questions)
+    reasons = give_answer_reasons(answers.sheets, sheets, parts)
+    without_cards = findings(alone).assign(reasons=reasons, evidence=[["answers"] for _ in reasons])
+    moved = pd.Series(shift[now], sheets.index).dropna()
+    with_cards = findings(combined).assign(
+        reasons=_add_card_reason(reasons, moved, cards),
+        evidence=[["cards", "answers"] if each in moved else ["answers"] for each in sheets.index],
+    )
+
+    scores = {"combined": combined, "answers_only": alone, **dict(estimate.scores.items())}
+    if lessons.source != "earlier_round":  # Today's points say nothing of the earlier sheets.
+        scores["points"] = answers.points.astype(float).reindex(sheets.index)
+    listed = pd.Series(lessons.levels > 0)[taught & ~lessons.prompted]
+    agreement = measure_agreements({name: pd.Series(np.array(each)) for name, each in scores.items()}, listed)
+    return Applicants(
+        Ordering("model", with_cards, int((taught & lessons.trusted).sum()), agreement),
+        without_cards,
+        lessons.source,
+        int((taught & ~lessons.trusted).sum()),
+        question_ranking(lessons.encoded, estimate.notes["ffm"]),
+    )
+
+
+def _card_shift(estimate: Estimate, lessons: Lessons, cards: Ordering, seed: int) -> NDArray[np.float64]:
+    """What cards add to each row's log odds; missing without them.
+
+    Only the part of the card estimate that the answers do not predict counts. That averages zero among
+    those who answered alike, so whoever declines card analysis stands where the typical one of them does.
+    """
+    shift, folds = np.full(len(lessons.students), np.nan), lots(lessons.students, seed) % FOLDS
+    views = cards.views.reindex(index=lessons.students, columns=range(FOLDS)).to_numpy(float).T
+    for fold, (by_answers, by_cards) in enumerate(zip(estimate.views, views, strict=True)):
+        known = (lessons.levels != UNTAUGHT) & (folds != fold) & ~np.isnan(by_cards)
+        if known.sum() < MIN_WITH_CARDS:
+            continue
+        design = np.column_stack([np.ones(len(folds)), by_answers])
+        news = by_cards - design @ np.linalg.lstsq(design[known], by_cards[known])[0]
+        weight = _card_weight(by_answers[known], news[known], lessons.levels[known] > 0)
+        shift[folds == fold] = weight * news[folds == fold]
+    return shift
+
+
+def _card_weight(odds: NDArray[np.float64], news: NDArray[np.float64], listed: NDArray[np.bool_]) -> float:
+    def loss(weight: float) -> float:
+        shifted = odds + weight * news
+        penalty = CARD_WEIGHT_PENALTY * (weight - USUAL_CARD_WEIGHT) ** 2 / 2
+        return float((np.logaddexp(0, shifted) - listed * shifted).sum() + penalty)
+
+    return float(minimize_scalar(loss, bounds=(MIN_WEIGHT, 1.5)).x)
+
+
+def _add_card_reason(reasons: pd.Series, moved: pd.Series, cards: Ordering) -> pd.Series:
+    """The last place goes to the strongest card figure that points the way that the cards moved them."""
+    joined = reasons.to_dict()
+    for student, shift in moved.items():
+        figures = [each for each in cards.findings["reasons"][student] if each["raises"] == (shift > 0)]
+        if figures:
+            joined[student] = [*joined[student][: MOST_REASONS - 1], figures[0]]
+    return pd.Series(joined)
