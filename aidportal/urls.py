@@ -2,9 +2,12 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from apps.campus.views.activation import activate
+
 urlpatterns = [
     path("", include("apps.portal.urls")),
     path("", include("apps.accounts.urls")),
+    path("activate/", activate, name="activate"),
     path("campus/", include("apps.campus.urls")),
     path("screening/", include("apps.screening.urls")),
     path("review/", include("apps.review.urls")),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from apps.campus.views import people, rounds, students, units
+from apps.campus.views import activation, people, rounds, students, units
 
 app_name = "campus"
 urlpatterns = [
@@ -12,7 +12,9 @@ urlpatterns = [
     path("students/", students.index, name="students"),
     path("students/new/", students.edit, name="new_student"),
     path("students/<int:pk>/", students.edit, name="student"),
-    path("students/<int:pk>/issue-password/", students.password, name="student_password"),
+    path("codes/", activation.index, name="activation_codes"),
+    path("codes/class/", activation.class_slips, name="class_slips"),
+    path("codes/student/<int:pk>/", activation.student_slip, name="student_slip"),
     path("units/", units.index, name="units"),
     path("units/colleges/new/", units.edit_college, name="new_college"),
     path("units/colleges/<int:pk>/", units.edit_college, name="college"),

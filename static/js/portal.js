@@ -11,6 +11,9 @@ document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
 });
 
+// <button data-print> prints the page.
+document.addEventListener("click", (event) => event.target.closest("[data-print]") && print());
+
 // <a data-key="j"> is followed, and <input data-key="/"> focused, by that key. Ctrl+Enter sends a form.
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();

@@ -1,4 +1,4 @@
-from tests.roles import OFFICE
+from tests.roles import ANYONE, OFFICE, OWN_STAFF, STAFF
 
 
 def urls(campus):
@@ -12,7 +12,10 @@ def urls(campus):
         "campus:students": (OFFICE,),
         "campus:new_student": (OFFICE,),
         "campus:student": (OFFICE, student),
-        "campus:student_password": (OFFICE, student),
+        "campus:activation_codes": (STAFF,),
+        "campus:class_slips": (STAFF,),
+        "campus:student_slip": (OWN_STAFF, student),
+        "activate": (ANYONE,),
         "campus:units": (OFFICE,),
         "campus:new_college": (OFFICE,),
         "campus:college": (OFFICE, campus.science.pk),

@@ -49,28 +49,6 @@ def test_editing_a_student_never_undoes_their_choice_about_cards(campus):
     assert Student.objects.get(number="S1").declined_cards
 
 
-def test_a_students_first_password_makes_their_account(campus, admin):
-    url = reverse("campus:student_password", args=[campus.other.student_id])
-    admin.get(url)
-    assert not User.objects.filter(username="S3").exists()
-    password = admin.post(url).context["password"]
-    account = User.objects.get(username="S3", role=Role.STUDENT)
-    assert account.check_password(password)
-    assert list(campus.round.enrolments.visible_to(account)) == [campus.other]
-
-
-def test_the_username_shown_with_a_password_is_the_accounts_own(campus, admin):
-    response = admin.post(reverse("campus:student_password", args=[campus.own.student_id]))
-    assert response.context["username"] == "student"
-
-
-def test_a_student_never_takes_over_a_staff_account(campus, admin):
-    User.objects.create(username="S3", role=Role.COUNSELLOR, password="kept")
-    admin.post(reverse("campus:student_password", args=[campus.other.student_id]))
-    assert User.objects.get(username="S3").password == "kept"
-    assert Student.objects.get(number="S3").user is None
-
-
 def test_the_roster_is_searched_and_filtered(campus, admin):
     def numbers(**query):
         return [student.number for student in admin.get(reverse("campus:students"), query).context["page"]]

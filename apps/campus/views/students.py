@@ -6,11 +6,10 @@ from django.utils.translation import gettext
 
 from apps.accounts.access import SignedInRequest, office_only
 from apps.accounts.listing import search_id, search_text
-from apps.accounts.services import issue_password
 from apps.campus.forms.students import StudentForm
 from apps.campus.models import College, SchoolClass, Status, Student
 from apps.campus.models.students import student_search
-from apps.campus.students import account_for, save_student
+from apps.campus.students import save_student
 from apps.campus.units import classless_without_counsellor
 
 
@@ -48,13 +47,3 @@ def edit(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
         messages.success(request, gettext("The student has been saved, on the roster and in open rounds."))
         return redirect(form.instance)
     return render(request, "campus/student.html", {"form": form, "student": student})
-
-
-@office_only
-def password(request: SignedInRequest, pk: int) -> HttpResponse:
-    student = get_object_or_404(Student, pk=pk)
-    context = {"owner": student, "back": student.get_absolute_url()}
-    if request.method == "POST":
-        account = account_for(request.user, student)
-        context |= {"username": account.username, "password": issue_password(request.user, account)}
-    return render(request, "campus/password.html", context)
