@@ -29,6 +29,9 @@ class Flag(StrEnum):
     LEVEL_LOW = "level_low"
     SECOND_LOOK = "second_look"
     CHECK_ANSWERS = "check_answers"
+    # These two follow from the records, with no model.
+    NOT_REAPPLIED = "not_reapplied"
+    SPECIAL_GROUP = "special_group"
 
 
 class Pool(StrEnum):

@@ -22,12 +22,17 @@ def publish(round, findings):
         "groups": [],
         "unassessed_colleges": [],
         "agreement": {},
+        "pools": {
+            "cards": {"method": "rule", "students": len(findings), "trained_on": 0, "agreement": {}},
+            "answers": {"method": "none", "students": 0, "trained_on": 0, "agreement": {}},
+        },
     }
     peers = {"2023": {"figures": {"meal_price": 8.6}, "monthly": {"2024-09": 8.5}}}
     run = Run.objects.create(round=round, settings={"seed": 0}, inputs={}, report=report, peers=peers)
     for enrolment, fields in findings.items():
         listing = Listing.objects.filter(enrolment=enrolment, level__isnull=False).first()
         found = {
+            "pool": "cards" if fields.get("rank") else "",
             "evidence": ["cards"],
             "reasons": [REASON],
             "figures": {"meal_price": 6.1},

@@ -1,6 +1,5 @@
 """A case: one student in one round, with the latest run's findings and what people have decided."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -8,7 +7,8 @@ from django.utils.translation import gettext
 
 from apps.campus.models import Enrolment, Level, Round
 from apps.committee.listing import is_complete
-from apps.review.flags import OPEN, STATES, flags_of
+from apps.questionnaires.evidence import describe
+from apps.review.flags import OPEN, STATES, Flags
 from apps.review.models import Decision
 from apps.screening import wording
 from apps.screening.models import Result, Run
@@ -60,6 +60,7 @@ class Case:
     result: Result | None
     flags: list[CaseFlag]
     decision: Decision | None
+    describe: wording.Describe
 
     @property
     def version(self) -> int:
@@ -74,7 +75,11 @@ class Case:
 
     @property
     def reasons(self) -> list[wording.Reason]:
-        return wording.reasons(self.result.reasons) if self.result else []
+        return wording.reasons(self.result.reasons, self.describe) if self.result else []
+
+    @property
+    def checks(self) -> list[str]:
+        return wording.checks(self.result.checks, self.describe) if self.result else []
 
     @property
     def is_screened(self) -> bool:
@@ -83,31 +88,27 @@ class Case:
 
 def load(round: Round, run: Run | None, enrolment_ids: Iterable[int]) -> Iterator[Case]:
     """The cases in the order given, with a fixed number of queries for each batch."""
-    ids = list(enrolment_ids)
     levels = {level.rank: level for level in round.levels.all()}
-    complete = is_complete(round)
-    for start in range(0, len(ids), BATCH):
-        yield from _batch(ids[start : start + BATCH], run, levels, complete)
-
-
-def _batch(ids: list[int], run: Run | None, levels: dict[int, Level], complete: bool) -> Iterator[Case]:
-    enrolments = Enrolment.objects.select_related(
-        "student", "college", "school_class", "listing__level"
-    ).in_bulk(ids)
-    found = run.results.filter(enrolment__in=ids).defer("figures", "monthly") if run else []
-    results = {result.enrolment_id: result for result in found}
-    oldest_first = Decision.objects.filter(enrolment__in=ids).select_related("level").reverse()
-    decisions = {decision.enrolment_id: decision for decision in oldest_first}
-    flags = defaultdict(list)
-    raised = flags_of(run).filter(result__enrolment__in=ids)
-    for pk, flag, state in raised.values_list("result__enrolment", "flag", "state"):
-        flags[pk].append(CaseFlag(flag, state))
-    for pk in ids:
-        result = results.get(pk)
-        committee = _committee(enrolments[pk], complete)
-        yield Case(
-            enrolments[pk], committee, _suggestion(result, levels), result, flags[pk], decisions.get(pk)
-        )
+    complete, flags, words = is_complete(round), Flags(round, run), describe(round)
+    enrolments = Enrolment.objects.select_related("student", "college", "school_class", "listing__level")
+    found = (run.results if run else Result.objects.none()).defer("figures", "monthly", "stand_ins")
+    oldest_first = Decision.objects.select_related("level").reverse()
+    wanted = list(enrolment_ids)
+    for start in range(0, len(wanted), BATCH):
+        ids = wanted[start : start + BATCH]
+        batch, states = enrolments.in_bulk(ids), flags.states(ids)
+        results = {result.enrolment_id: result for result in found.filter(enrolment__in=ids)}
+        decisions = {each.enrolment_id: each for each in oldest_first.filter(enrolment__in=ids)}
+        for pk in ids:
+            yield Case(
+                batch[pk],
+                _committee(batch[pk], complete),
+                _suggestion(results.get(pk), levels),
+                results.get(pk),
+                [CaseFlag(flag, state) for flag, state in states[pk].items()],
+                decisions.get(pk),
+                words,
+            )
 
 
 def _committee(enrolment: Enrolment, list_is_complete: bool) -> Standing:

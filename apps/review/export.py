@@ -33,6 +33,7 @@ def _columns() -> Sequence[Column]:
         Column("college", gettext("College")),
         Column("class", gettext("Class")),
         Column("entry_year", gettext("Year of entry")),
+        Column("points", gettext("Points")),
     ]
 
 
@@ -53,7 +54,7 @@ def _in_keys(case: cases.Case) -> list[object]:
 
 def _in_words(case: cases.Case) -> list[object]:
     result = case.result
-    evidence = {"cards": gettext("Cards")}
+    evidence = {"cards": gettext("Cards"), "answers": gettext("Application")}
     return [
         case.enrolment.student.number,
         str(case.committee) if case.committee.key else None,
@@ -81,4 +82,5 @@ def _context(case: cases.Case) -> list[object]:
         college and college.name,
         school_class and school_class.name,
         enrolment.entry_year,
+        case.result and case.result.points,
     ]

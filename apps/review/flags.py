@@ -1,48 +1,84 @@
 """Where each flag stands, and how often flags have proved right."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypedDict
+from functools import cached_property
+from typing import Any
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
+from apps.campus.models import Round
+from apps.questionnaires.evidence import in_special_group
+from apps.questionnaires.models import COUNTED
 from apps.review.models import Decision, FlagClosure, Outcome
 from apps.screening.models import RaisedFlag, Run
 from hardship.vocabulary import Flag
 
-if TYPE_CHECKING:
-    from django_stubs_ext import WithAnnotations
-
 OPEN = "open"
-# The list has changed since the run, so the flag no longer describes this student.
+# The list has changed or the student has applied since the run, so the flag no longer describes them.
 OVERTAKEN = "overtaken"
-STATES = {OPEN: _("To do"), OVERTAKEN: _("List has changed"), **dict(Outcome.choices)}
+STATES = {OPEN: _("To do"), OVERTAKEN: _("No longer applies"), **dict(Outcome.choices)}
+# The flags that point a decision one way, which then cannot count as agreeing with the models.
+LEADING = (Flag.OVERLOOKED, Flag.LEVEL_LOW, Flag.SECOND_LOOK)
 # Fewer answers than this make no rate worth quoting.
 FEWEST_ANSWERS = 10
 
 
-class State(TypedDict):
-    state: str
+@dataclass(frozen=True)
+class Flags:
+    """A round's flags, each with its state: the outcome that last answered it, `OVERTAKEN` or `OPEN`."""
+
+    round: Round
+    run: Run | None
+
+    def where(self, **conditions: str) -> Q:
+        """The enrolments that have a flag with this `flag` or `state`."""
+        raised, special = (Q(pk__in=each.filter(**conditions).values("case")) for each in self._sources)
+        if flag := conditions.get("flag"):
+            return special if flag == Flag.SPECIAL_GROUP else raised
+        return raised | special
+
+    def states(self, enrolment_ids: Collection[int]) -> dict[int, dict[str, str]]:
+        found: dict[int, dict[str, str]] = defaultdict(dict)
+        for source in self._sources:
+            for pk, flag, state in source.filter(case__in=enrolment_ids).values_list("case", "flag", "state"):
+                found[pk][flag] = state
+        return found
+
+    @cached_property
+    def _sources(self) -> list[QuerySet[Any]]:
+        applied = Q(flag=Flag.NOT_REAPPLIED, result__enrolment__application__status__in=COUNTED)
+        holds = Q(listed_now=F("result__listed_rank")) & ~applied
+        raised = (
+            RaisedFlag.objects.filter(result__run=self.run.pk if self.run else 0)
+            .alias(listed_now=Coalesce("result__enrolment__listing__level__rank", 0))
+            .annotate(case=F("result__enrolment"))
+            .annotate(state=_answered_or(Case(When(holds, then=Value(OPEN)), default=Value(OVERTAKEN))))
+        )
+        # These students must reach a counsellor whether or not the round is ever screened.
+        special = (
+            self.round.enrolments.filter(in_special_group(), listing__level=None)
+            .annotate(case=F("pk"), flag=Value(Flag.SPECIAL_GROUP.value))
+            .annotate(state=_answered_or(Value(OPEN)))
+        )
+        return [raised, special]
 
 
-def flags_of(run: Run | None) -> "QuerySet[WithAnnotations[RaisedFlag, State]]":
-    """The run's flags, each with its `state`: the outcome that last answered it, `OVERTAKEN` or `OPEN`."""
+def _answered_or(otherwise: Expression) -> Coalesce:
     # A level answers every flag, even one that a later run raises.
     answers = Decision.objects.filter(
-        Q(outcome=Outcome.LEVEL) | Q(closures__flag=OuterRef("flag")), enrolment=OuterRef("result__enrolment")
+        Q(outcome=Outcome.LEVEL) | Q(closures__flag=OuterRef("flag")), enrolment=OuterRef("case")
     )
-    unanswered = Case(When(listed_now=F("result__listed_rank"), then=Value(OPEN)), default=Value(OVERTAKEN))
-    return (
-        RaisedFlag.objects.filter(result__run=run.pk if run else 0)
-        .alias(listed_now=Coalesce("result__enrolment__listing__level__rank", 0))
-        .annotate(state=Coalesce(Subquery(answers.values("outcome")[:1]), unanswered))
-    )
+    return Coalesce(Subquery(answers.values("outcome")[:1]), otherwise)
 
 
 def proved_right(flag: str, outcome: Outcome, change: int) -> bool | None:
     """`change` is how many levels the decision moved the student up."""
+    if flag == Flag.CHECK_ANSWERS:
+        return None  # No outcome says whether the answers were true.
     match outcome:
         case Outcome.LEVEL:
             return change < 0 if flag == Flag.SECOND_LOOK else change > 0

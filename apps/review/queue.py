@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, F, FilteredRelation, Q, QuerySet
+from django.db.models import Count, F, FilteredRelation, Q, QuerySet, Value
+from django.db.models.functions import NullIf
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
 from apps.campus.models import Enrolment, Round
+from apps.questionnaires.models import COUNTED
 from apps.review import cases
-from apps.review.flags import OPEN, flags_of
+from apps.review.flags import OPEN, Flags
 from apps.review.models import Outcome
 from apps.screening.models import Run
 from apps.screening.wording import FLAGS
@@ -23,6 +25,7 @@ VIEWS: dict[str, "StrOrPromise"] = {
     "later": _("Left for later"),
     "flagged": _("Flagged"),
     "listed": _("On the list"),
+    "applied": _("Applied"),
     "agreed": _("Agreed"),
     **{flag: words.label for flag, words in FLAGS.items()},
     "unknown": _("Too little evidence"),
@@ -42,9 +45,14 @@ class Queue:
     def run(self) -> Run | None:
         return self.round.runs.defer("report").first()
 
+    @cached_property
+    def flags(self) -> Flags:
+        return Flags(self.round, self.run)
+
     def enrolments(self, view: str) -> QuerySet[Enrolment]:
-        """Likeliest need first; on the list, the highest level first."""
-        order = [F("result__rank").asc(nulls_last=True), F("student__number").asc()]
+        """Applicants and then the others, each by rank; on the list, the highest level first."""
+        pool = NullIf("result__pool", Value(""))
+        order = [each.asc(nulls_last=True) for each in (pool, F("result__rank"), F("student__number"))]
         if view == "listed":
             order.insert(0, F("listing__level__rank").desc())
         return self._scope().filter(self._condition(view)).order_by(*order)
@@ -73,20 +81,19 @@ class Queue:
         listed = Q(listing__level__isnull=False)
         match view:
             case "todo":
-                return self._flagged(state=OPEN)
+                return self.flags.where(state=OPEN)
             case "later":
-                return self._flagged(state=Outcome.LATER)
+                return self.flags.where(state=Outcome.LATER)
             case "flagged":
-                return self._flagged()
+                return self.flags.where()
             case "listed":
                 return listed
+            case "applied":
+                return Q(application__status__in=COUNTED)
             case "agreed":
-                return listed & Q(result__suggested_rank__gt=0) & ~self._flagged()
+                return listed & Q(result__suggested_rank__gt=0) & ~self.flags.where()
             case "unknown":
                 return Q(result__rank__isnull=True)
             case "all":
                 return Q(pk__isnull=False)
-        return self._flagged(flag=view)
-
-    def _flagged(self, **conditions: str) -> Q:
-        return Q(pk__in=flags_of(self.run).filter(**conditions).values("result__enrolment"))
+        return self.flags.where(flag=view)

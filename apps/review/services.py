@@ -12,7 +12,7 @@ from apps.campus.models import Enrolment, Level
 from apps.campus.rounds import require_open
 from apps.committee.listing import write_decision
 from apps.review import cases
-from apps.review.flags import proved_right
+from apps.review.flags import LEADING, proved_right
 from apps.review.models import Decision, FlagClosure, Outcome
 
 
@@ -63,7 +63,8 @@ def _record(actor: User, case: cases.Case, outcome: Outcome, reason: str, level:
         level=level,
         reason=reason,
         # Once a flag has drawn attention to a case, whatever follows was prompted by it.
-        prompted=bool(case.flags or (case.decision and case.decision.prompted)),
+        prompted=any(flag.key in LEADING for flag in case.flags)
+        or bool(case.decision and case.decision.prompted),
         run_id=case.result.run_id if case.result else None,
         actor_id=actor.pk,
     )

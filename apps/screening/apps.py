@@ -9,9 +9,11 @@ class ScreeningConfig(AppConfig):
     name = "apps.screening"
 
     def ready(self) -> None:
-        from apps.screening.consent import erase_on_withdrawal
+        from apps.questionnaires.signals import application_withdrawn
+        from apps.screening import withdrawal
 
         registry.register(
             "screen", "apps.screening.job.screen_round", title=_("Screening"), lane=registry.Lane.RUNS
         )
-        post_save.connect(erase_on_withdrawal, sender="campus.Student")
+        post_save.connect(withdrawal.on_student_saved, sender="campus.Student")
+        application_withdrawn.connect(withdrawal.on_application_withdrawn)

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from apps.screening.inputs import Member
-from apps.screening.models import Result
+from apps.screening.models import Result, StandIn
 from hardship.cards.behaviour import Behaviour
 from hardship.screening import Screening
-from hardship.vocabulary import Figure
+from hardship.vocabulary import Figure, Flag
 
 # A median of fewer would say too much about single classmates.
 SMALLEST_PEER_GROUP = 10
@@ -19,26 +19,34 @@ def results(
     members: list[Member], behaviour: Behaviour | None, screening: Screening
 ) -> list[tuple[Result, list[str]]]:
     """Each student's unsaved result, with the flags that it raises."""
-    found = _by_index(screening.results)
+    found, assessed = _findings(screening.results), screening.results["assessed"].to_dict()
+    stand_ins = {
+        StandIn.WITHOUT_CARDS: _findings(screening.without_cards),
+        StandIn.WITHOUT_ANSWERS: _findings(screening.without_answers),
+    }
     figures = _by_index(behaviour.figures[list(Figure)]) if behaviour else {}
     monthly = _monthly(behaviour) if behaviour else {}
     rows = []
     for member in members:
         own = found[member.number]
+        flags = own.pop("flags") + [Flag.NOT_REAPPLIED] * member.not_reapplied
         result = Result(
             enrolment_id=member.enrolment_id,
             year_group=_year_group(member.entry_year),
+            assessed=assessed[member.number],
             listed_rank=member.listed_level,
-            suggested_rank=own["suggested_level"],
             figures=figures.get(member.number, {}),
             monthly=monthly.get(member.number, []),
-            **{
-                name: own[name]
-                for name in ("assessed", "need", "rank", "second_opinion", "evidence", "reasons")
-            },
+            stand_ins={key: each[member.number] for key, each in stand_ins.items() if member.number in each},
+            **own,
         )
-        rows.append((result, list(own["flags"])))
+        rows.append((result, flags))
     return rows
+
+
+def _findings(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    table = table.assign(suggested_rank=table["suggested_level"], pool=table["pool"].fillna(""))
+    return _by_index(table[[*Result.FINDINGS, "flags"]])
 
 
 def peers(students: pd.DataFrame, behaviour: Behaviour | None, screening: Screening) -> dict[str, Any]:
@@ -50,7 +58,7 @@ def peers(students: pd.DataFrame, behaviour: Behaviour | None, screening: Screen
     )
     prices = months.groupby(["group", "month"])["meal_price"].agg(["median", "count"]).reset_index()
     prices = prices[prices["count"] >= SMALLEST_PEER_GROUP].round(2)
-    scored = screening.results["rank"].groupby(groups).count()
+    scored = behaviour.figures["meal_price"].reindex(groups.index).groupby(groups).count()
     return {
         key: {
             "figures": figures if scored[key] >= SMALLEST_PEER_GROUP else {},

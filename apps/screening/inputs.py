@@ -9,6 +9,8 @@ from typing import NamedTuple
 from apps.campus.models import Round
 from apps.cards.holdings import card_versions, latest_year
 from apps.committee.listing import rounds_with_complete_list
+from apps.questionnaires.evidence import answers_version
+from apps.questionnaires.models import Application
 from apps.screening.models import Options
 from hardship.settings import Settings
 
@@ -25,6 +27,7 @@ class Member(NamedTuple):
     listed_level: int
     prompted: bool
     excused: bool
+    not_reapplied: bool
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ class Inputs:
 
 def card_dates(round: Round | None) -> tuple[date, date] | None:
     return (round and round.card_dates) or latest_year()
+
+
+def applicant_ids(round: Round) -> set[int]:
+    return set(
+        Application.objects.counted().filter(enrolment__round=round).values_list("enrolment", flat=True)
+    )
 
 
 def gather(round: Round) -> Inputs:
@@ -62,13 +71,14 @@ def gather(round: Round) -> Inputs:
             ]
         ),
         "cards": _digest([card_versions(), dates, asdict(round.hours)]),
+        "answers": answers_version(round),
         "settings": _digest(asdict(settings)),
     }
     return Inputs(members, taught_by, dates, settings, versions)
 
 
 def _members(round: Round, taught_by: Round | None, settings: Settings) -> list[Member]:
-    labels = _labels(taught_by, settings.levels) if taught_by else {}
+    labels = labels_of(taught_by, settings.levels) if taught_by else {}
     enrolled = round.enrolments.current().values_list(
         "student__number",
         "pk",
@@ -77,18 +87,23 @@ def _members(round: Round, taught_by: Round | None, settings: Settings) -> list[
         "student__declined_cards",
         "listing__level__rank",
     )
+    applicants = applicant_ids(round)
+    previous = rounds_with_complete_list(round).exclude(pk=round.pk).first()
+    # An office that takes no applications here has nobody who failed to reapply.
+    before = labels_of(previous, settings.levels) if previous and applicants else {}
     members = []
     for number, pk, college, entry_year, declined, listed in sorted(enrolled):
         label, prompted = labels.get(number, (None, False))
-        # Until this round's list is complete, last round's listed students have not been missed.
-        excused = bool(label) and not settings.list_complete
+        # Until this round's list is complete, applicants and last round's listed have not been missed.
+        excused = (bool(label) or pk in applicants) and not settings.list_complete
+        lapsed = number in before and before[number][0] > 0 and not (listed or pk in applicants)
         members.append(
-            Member(number, pk, college, entry_year, declined, label, listed or 0, prompted, excused)
+            Member(number, pk, college, entry_year, declined, label, listed or 0, prompted, excused, lapsed)
         )
     return members
 
 
-def _labels(round: Round, levels: int) -> dict[str, tuple[int, bool]]:
+def labels_of(round: Round, levels: int) -> dict[str, tuple[int, bool]]:
     """An earlier round may have had more levels than this one."""
     rows = round.enrolments.values_list("student__number", "listing__level__rank", "listing__prompted")
     return {number: (min(rank or 0, levels), bool(prompted)) for number, rank, prompted in rows}

@@ -10,10 +10,12 @@ from apps.campus.models import Round, Student
 from apps.campus.rounds import require_open
 from apps.cards.behaviour import behaviour_of
 from apps.jobs.work import Work
+from apps.questionnaires.models import Application
 from apps.screening import findings
-from apps.screening.consent import erase_card_findings
+from apps.screening.answers import answers_for
 from apps.screening.inputs import Inputs, Member, gather
 from apps.screening.models import RaisedFlag, Result, Run
+from apps.screening.withdrawal import erase_answer_findings, erase_card_findings
 from hardship.screening import screen
 
 MEASURING_SHARE = 0.3
@@ -36,6 +38,7 @@ def screen_round(work: Work, round_id: int) -> None:
         behaviour,
         inputs.settings,
         lambda done: work.progress(MEASURING_SHARE + done * (1 - MEASURING_SHARE - SAVING_SHARE)),
+        answers_for(round, inputs),
     )
 
     work.progress(1 - SAVING_SHARE, gettext_noop("Saving the results"))
@@ -71,8 +74,18 @@ def _publish(run: Run, results: list[tuple[Result, list[str]]]) -> None:
     RaisedFlag.objects.bulk_create(
         RaisedFlag(result=result, flag=flag) for result, flags in results for flag in flags
     )
-    # Someone may have withdrawn during the run. The lock makes a withdrawal under way on PostgreSQL wait
-    # for these results, or these for it; SQLite has one writer at a time anyway.
+    _honour_withdrawals(run)
+
+
+def _honour_withdrawals(run: Run) -> None:
+    """Someone may have withdrawn during the run.
+
+    The locks make a withdrawal under way on PostgreSQL wait for these results, or these for it. SQLite has
+    one writer at a time anyway.
+    """
     students = Student.objects.select_for_update(no_key=True).order_by("pk")
     declined = [pk for pk, has_declined in students.values_list("pk", "declined_cards") if has_declined]
     erase_card_findings(run.results.filter(enrolment__student__in=declined))
+    applications = Application.objects.filter(enrolment__round=run.round_id).order_by("pk")
+    list(applications.select_for_update(no_key=True, of=["self"]).values_list("pk"))
+    erase_answer_findings(run.results.exclude(enrolment__application__in=applications.counted()))

@@ -1,3 +1,5 @@
+from enum import StrEnum
+
 from django.conf import settings
 from django.core.validators import MaxValueValidator
 from django.db import models
@@ -55,6 +57,11 @@ class Run(models.Model):
         return f"{self.round} #{self.pk}"
 
 
+class StandIn(StrEnum):
+    WITHOUT_CARDS = "without_cards"
+    WITHOUT_ANSWERS = "without_answers"
+
+
 class Result(models.Model):
     """What a run found about one student. An empty field is unknown."""
 
@@ -66,12 +73,30 @@ class Result(models.Model):
     listed_rank = models.PositiveSmallIntegerField()
     suggested_rank = models.PositiveSmallIntegerField(null=True)
     need = models.FloatField(null=True)
+    # Applicants and the others are ranked apart, each in their `Pool`.
+    pool = models.CharField(max_length=8, blank=True)
     rank = models.PositiveIntegerField(null=True)
+    points = models.FloatField(null=True)
     second_opinion = models.BooleanField(null=True)
     evidence = models.JSONField(default=list)
     reasons = models.JSONField(default=list)
+    checks = models.JSONField(default=list)
     figures = models.JSONField(default=dict)
     monthly = models.JSONField(default=list)
+    # By `StandIn`: an applicant's findings and flags from one kind of evidence, for if the other goes.
+    stand_ins = models.JSONField(default=dict)
+
+    FINDINGS = (
+        "need",
+        "pool",
+        "rank",
+        "suggested_rank",
+        "points",
+        "second_opinion",
+        "evidence",
+        "reasons",
+        "checks",
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "enrolment"], name="one_result_per_run")]

@@ -23,6 +23,7 @@ METHODS = {
 INPUTS = {
     "roster": _("the roster"),
     "cards": _("the card data"),
+    "answers": _("the applications"),
     "list": _("the committee's list"),
     "settings": _("the options"),
 }
@@ -37,26 +38,43 @@ def changed_inputs(run: Run) -> list[str]:
     return [name for name in INPUTS if run.inputs.get(name) != versions[name]]
 
 
+def _on_cards(pool: dict[str, Any]) -> str:
+    if not pool["agreement"]:
+        return gettext(
+            "There is no list to learn from, or too short a one, so students are ordered by how often "
+            "and how cheaply they eat. Need is not estimated, and the order has not been measured."
+        )
+    return gettext(
+        "Shown one listed and one unlisted student, this run puts the listed one first %(model).0f times "
+        "in 100. The usual rule of 60 cheap meals a month manages %(rule).0f, and a coin 50."
+    ) % {
+        "model": 100 * pool["agreement"]["combined"]["auc"],
+        "rule": 100 * pool["agreement"]["sixty_meals"]["auc"],
+    }
+
+
+def _on_answers(pool: dict[str, Any]) -> str:
+    if not pool["agreement"]:
+        return gettext("The order of the applicants could not be measured against a list.")
+    return gettext("Among applicants, it puts the listed one first %(model).0f times in 100.") % {
+        "model": 100 * pool["agreement"]["combined"]["auc"]
+    }
+
+
+VERDICTS = {"cards": _on_cards, "answers": _on_answers}
+
+
 @dataclass(frozen=True)
 class Report:
     run: Run
 
     @property
-    def verdict(self) -> str:
-        report = self.run.report
-        if report["method"] == "none":
-            return gettext("No student has enough evidence to be screened. Check the round's card dates.")
-        if report["method"] == "rule":
-            return gettext(
-                "There is no list to learn from, or too short a one, so students are ordered by how often "
-                "and how cheaply they eat. Need is not estimated, and the order has not been measured."
-            )
-        sentence = gettext(
-            "Shown one listed and one unlisted student, this run puts the listed one first %(model).0f times "
-            "in 100. The usual rule of 60 cheap meals a month manages %(rule).0f, and a coin 50."
-        )
-        auc = {name: 100 * measured["auc"] for name, measured in report["agreement"].items()}
-        return sentence % {"model": auc["combined"], "rule": auc["sixty_meals"]}
+    def verdicts(self) -> list[str]:
+        pools = self.run.report["pools"]
+        found = [say(pools[key]) for key, say in VERDICTS.items() if pools[key]["students"]]
+        return found or [
+            gettext("No student has enough evidence to be screened. Check the round's card dates.")
+        ]
 
     @property
     def flags(self) -> list[tuple[FlagWords, int]]:

@@ -10,6 +10,7 @@ from apps.campus.rounds import require_open
 from apps.cards.holdings import holdings
 from apps.jobs import services as jobs
 from apps.jobs.models import Job
+from apps.screening.inputs import applicant_ids
 from apps.screening.models import Options
 
 
@@ -19,8 +20,10 @@ def start_run(actor: User, round: Round) -> Job:
         require_open(round)
         if not round.enrolments.current().exists():
             raise Refusal(gettext("This round has no students yet. Import the roster first."))
-        if not holdings().files:
-            raise Refusal(gettext("There is nothing to screen yet. Import a card export first."))
+        if not (holdings().files or applicant_ids(round)):
+            raise Refusal(
+                gettext("There is nothing to screen yet. Import a card export, or collect applications.")
+            )
         job = jobs.start(actor, "screen", key=_job_key(round), round_id=round.pk)
         audit.record(actor, gettext_noop("Started a screening"), round, job=job.pk)
     return job

@@ -1,16 +1,19 @@
 """Flags, figures and reasons in plain words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from hardship.vocabulary import Figure, Flag
+from hardship.vocabulary import Check, Figure, Flag
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+# From a question's key and an answer to both in words.
+Describe = Callable[[str, Any], tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,15 @@ FLAGS: dict[str, FlagWords] = {
     ),
     Flag.SECOND_LOOK: FlagWords(
         _("Second look"), _("On the list, but the evidence is unlike the others'."), "zoom-question"
+    ),
+    Flag.CHECK_ANSWERS: FlagWords(
+        _("Check answers"), _("The application is unusual, or contradicts itself."), "help-hexagon"
+    ),
+    Flag.NOT_REAPPLIED: FlagWords(
+        _("Not reapplied"), _("On last round's list, but has not applied this time."), "calendar-off"
+    ),
+    Flag.SPECIAL_GROUP: FlagWords(
+        _("Special group"), _("In a special group, and not on the list. They may decline."), "shield-heart"
     ),
 }
 
@@ -75,14 +87,43 @@ class Reason:
         return pattern % {"reason": self.text}
 
 
-def reasons(stored: Iterable[Mapping[str, Any]]) -> list[Reason]:
-    return [Reason(_sentence(reason), reason["raises"]) for reason in stored]
+def reasons(stored: Iterable[Mapping[str, Any]], describe: Describe) -> list[Reason]:
+    return [
+        Reason(_figure(reason) if "figure" in reason else _answer(reason, describe), reason["raises"])
+        for reason in stored
+    ]
 
 
-def _sentence(reason: Mapping[str, Any]) -> str:
+def checks(stored: Iterable[Mapping[str, Any]], describe: Describe) -> list[str]:
+    """Why `check_answers` was raised."""
+    return [_check(check, describe) for check in stored]
+
+
+def _figure(reason: Mapping[str, Any]) -> str:
     words = FIGURES[reason["figure"]]
     own = words.sentence % {"value": words.show(reason["value"])}
+    if reason["peers"] is None:
+        return own
     return gettext("%(own)s, against %(peers)s in the year group") % {
         "own": own,
         "peers": words.show(reason["peers"]),
     }
+
+
+def _answer(reason: Mapping[str, Any], describe: Describe) -> str:
+    question, answer = describe(reason["question"], reason["value"])
+    own = gettext("%(question)s: %(answer)s") % {"question": question, "answer": answer}
+    usual = describe(reason["question"], reason["peers"])[1] if reason["peers"] not in (None, []) else ""
+    if usual in ("", answer):
+        return own
+    return gettext("%(own)s, against %(peers)s for a typical applicant") % {"own": own, "peers": usual}
+
+
+def _check(check: Mapping[str, Any], describe: Describe) -> str:
+    if check["kind"] == Check.IDENTICAL:
+        return gettext("%(count)s applications give exactly these answers.") % {"count": check["count"]}
+    if check["kind"] == Check.UNUSUAL:
+        questions = gettext("; ").join(describe(key, None)[0] for key in check["questions"])
+        sentence = gettext("Few applicants answer like this, above all: %(questions)s. Rare is not untrue.")
+        return sentence % {"questions": questions}
+    return gettext("Some answers cannot all be true.")

@@ -11,6 +11,8 @@ from apps.accounts.models import Role, User
 from apps.campus.models import College, Round, SchoolClass, Status, Student
 from apps.cards.holdings import holdings
 from apps.committee.listing import rounds_with_complete_list
+from apps.questionnaires.models import Application
+from apps.questionnaires.versions import is_accepting
 from apps.review.queue import Queue
 from apps.screening.report import changed_inputs
 from apps.screening.services import latest_job
@@ -33,7 +35,7 @@ def steps(user: User, round: Round | None) -> list[Step]:
     if round is None:
         return evidence
     queue = Queue(user, round)
-    return [*evidence, _list(round), _run(queue), _review(queue)]
+    return [*evidence, _applications(round), _list(round), _run(queue), _review(queue)]
 
 
 def next_step(steps: list[Step]) -> Step | None:
@@ -88,7 +90,22 @@ def _cards() -> Step:
         detail %= {"rows": intcomma(held.rows), "first": held.first_day, "last": held.last_day}
     else:
         detail = gettext("The card centre's export, as it comes. A year of it works best.")
-    return Step(gettext("Card data"), detail, bool(held.files), gettext("Upload card data"), _upload("cards"))
+    action = gettext("Upload card data")
+    return Step(gettext("Card data"), detail, bool(held.files), action, _upload("cards"), optional=True)
+
+
+def _applications(round: Round) -> Step:
+    count = Application.objects.counted().filter(enrolment__round=round).count()
+    if count or is_accepting(round):
+        detail, action = (
+            gettext("Submitted: %(count)s.") % {"count": intcomma(count)},
+            gettext("See progress"),
+        )
+    else:
+        detail = gettext("Let students apply on their phones, or import answers collected elsewhere.")
+        action = gettext("Set up applications")
+    page = reverse("questionnaires:progress", query={"round": round.pk})
+    return Step(gettext("Applications"), detail, bool(count), action, page, optional=True)
 
 
 def _list(round: Round) -> Step:

@@ -17,9 +17,12 @@ from apps.review.queue import VIEWS, Queue
 from apps.review.views.filters import requested_queue
 from apps.screening.wording import FLAGS
 from apps.tables.export import table_response
+from hardship.vocabulary import Flag
 
 PANE_ROWS = 15
 PAGE_ROWS = 50
+TILES = ("todo", "applied", "agreed", *FLAGS, "unknown", "all")
+IF_ANY = ("applied", Flag.NOT_REAPPLIED, Flag.SPECIAL_GROUP)
 
 
 @staff_only
@@ -35,7 +38,7 @@ def board(request: SignedInRequest) -> HttpResponse:
         "queue": queue,
         "view": view,
         "counts": counts,
-        "tiles": [(key, VIEWS[key], counts[key]) for key in ("todo", "agreed", *FLAGS, "unknown", "all")],
+        "tiles": [(key, VIEWS[key], counts[key]) for key in TILES if counts[key] or key not in IF_ANY],
         "list_is_complete": is_complete(round),
         **units,
     }

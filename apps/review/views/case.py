@@ -12,6 +12,8 @@ from apps.accounts.access import SignedInRequest, staff_only
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Enrolment
 from apps.committee.models import Listing
+from apps.questionnaires.evidence import points_of, special_groups
+from apps.questionnaires.models import Application
 from apps.review import evidence, services
 from apps.review.forms import DecisionForm
 from apps.review.queue import VIEWS
@@ -49,6 +51,7 @@ def case(request: SignedInRequest, pk: int) -> HttpResponse:
     earlier = Listing.objects.filter(
         enrolment__student=enrolment.student_id, enrolment__round__year__lt=enrolment.round.year
     )
+    application = Application.objects.counted().filter(enrolment=enrolment).first()
     context = {
         "case": case,
         "round": enrolment.round,
@@ -57,6 +60,8 @@ def case(request: SignedInRequest, pk: int) -> HttpResponse:
         "seen": services.Seen.of(case),
         "figures": case.result and evidence.figure_rows(case.result),
         "chart": case.result and evidence.monthly_chart(case.result),
+        "special_groups": special_groups(enrolment),
+        "points": application and points_of(application),
         "decisions": enrolment.decisions.select_related("actor", "level"),
         "earlier": earlier.select_related("level", "enrolment__round").order_by("-enrolment__round__year"),
     }

@@ -23,4 +23,4 @@ class Command(PortalCommand):
         report = Report(round.runs.latest("pk"))
         flags = (f"{words.label}: {count:,}" for words, count in report.flags)
         screened = gettext("Screened: %(scored)s of %(students)s.") % report.run.report
-        self.stdout.write("\n".join([screened, *flags, report.verdict, *report.warnings]))
+        self.stdout.write("\n".join([screened, *flags, *report.verdicts, *report.warnings]))
