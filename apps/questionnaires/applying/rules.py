@@ -1,4 +1,4 @@
-"""Who may do what to an application, and when. Pages offer what services allow by asking the same questions."""
+"""Who may do what to an application, and when. Pages and services ask the same questions."""
 
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext
