@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
 from apps.cards.columns import FIELDS
+from apps.cards.holdings import distinct_files
 from apps.cards.models import CardFile, Meaning
 from apps.cards.numbers import card_owners, roster_numbers
 from apps.cards.row_types import Meanings, rows_by_type
@@ -26,7 +27,10 @@ if TYPE_CHECKING:
 UNKNOWN_SHARE = 0.02
 # Refunds written as purchases of the other sign are a few in a hundred.
 DOUBTFUL_SIGN_SHARE = 0.34
+# With fewer purchases than this, a file may hold nothing but such refunds.
+FEW_PURCHASES = 20
 LATER = "later"
+TYPE = "type:"  # Starts the key of an answer about a type of row.
 
 _COUNTED = {
     Meaning.PURCHASE: gettext_noop("Purchases"),
@@ -61,19 +65,20 @@ class CardImporter(Importer[list["Staged"]]):
     def prepare(self, reading: Reading) -> list["Staged"]:
         from apps.cards.staging import stage  # Loads NumPy and Arrow.
 
-        meanings = Meanings()
-        plan = [each for layout in reading.layouts if (each := stage(reading, layout, meanings)).file.rows]
+        meanings, answered = Meanings(), _meanings_with_answers(reading)
+        plan = [each for layout in reading.layouts if (each := stage(reading, layout, answered)).file.rows]
         self._classified = _ask_about_types(reading, [each.file for each in plan], meanings)
         meanings.stated |= self._classified
+        usual_sign = meanings.usual_sign([*distinct_files(), *(each.file for each in plan)])
         for each in plan:
-            each.file.stated_sign = _ask_about_sign(reading, each.file, meanings)
+            each.file.stated_sign = _ask_about_sign(reading, each.file, meanings, usual_sign)
             if not each.has_times:
                 text = gettext("%(file)s has dates but no times of day, so its meals cannot be recognised.")
                 choices = {"none": gettext("Import it all the same, as spending only")}
                 reading.ask("times", text % {"file": each.file.name}, choices)
         if plan:
             _summarise(reading, plan, meanings)
-        if not all("merchant" in layout.columns for layout in reading.layouts):
+        if not all(each.has_merchants for each in plan):
             reading.note(
                 gettext("No column names the merchant, so purchases count as spending but not as meals.")
             )
@@ -98,6 +103,15 @@ class CardImporter(Importer[list["Staged"]]):
         files.delete()
 
 
+def _meanings_with_answers(reading: Reading) -> Meanings:
+    """So that the preview shows rows as the office has just classified them."""
+    meanings = Meanings()
+    for key, answer in reading.upload.answers.items():
+        if key.startswith(TYPE) and answer in Meaning.values and not meanings(name := key.removeprefix(TYPE)):
+            meanings.stated[name] = answer
+    return meanings
+
+
 def _ask_about_types(reading: Reading, files: list[CardFile], meanings: Meanings) -> dict[str, str]:
     """Ask about the commonest unknown types, until those left are a small share of the rows."""
     rows = rows_by_type(files)
@@ -113,15 +127,17 @@ def _ask_about_types(reading: Reading, files: list[CardFile], meanings: Meanings
         else:
             text = gettext("Rows with no type: %(count)s of %(rows)s. What are they?")
         text %= {"type": name, "count": f"{count:,}", "rows": f"{rows.total():,}"}
-        if (answer := reading.ask(f"type:{name}", text, choices)) != LATER:
+        if (answer := reading.ask(TYPE + name, text, choices)) != LATER:
             classified[name] = answer
         left -= count
     return classified
 
 
-def _ask_about_sign(reading: Reading, file: CardFile, meanings: Meanings) -> int | None:
+def _ask_about_sign(reading: Reading, file: CardFile, meanings: Meanings, usual_sign: int) -> int | None:
     above, below = meanings.purchase_signs(file.rows_by_type)
-    if min(above, below) <= DOUBTFUL_SIGN_SHARE * (above + below):
+    is_mixed = min(above, below) > DOUBTFUL_SIGN_SHARE * (above + below)
+    is_odd = 0 < above + below < FEW_PURCHASES and meanings.purchase_sign(file) != usual_sign
+    if not (is_mixed or is_odd):
         return None
     text = gettext("Purchases in %(file)s: %(above)s above zero, %(below)s below. Which are spending?")
     choices = {
@@ -148,6 +164,12 @@ def _summarise(reading: Reading, plan: list["Staged"], meanings: Meanings) -> No
     )
     if any(days.intersection(held) for held in CardFile.objects.values_list("rows_by_day", flat=True)):
         reading.note(gettext("Some of these days are already held. Rows that are in both files count once."))
+    if any(meanings(name) is None for name in rows):
+        reading.note(
+            gettext(
+                "Rows of unknown type count towards nothing until you classify them under “Types of row”."
+            )
+        )
     if strangers:
         reading.note(
             gettext("Other holders' rows are kept, and count once a roster or card table names them.")

@@ -12,6 +12,7 @@ from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field, Importer
 from apps.tables.models import Import
 from apps.tables.reading import Reading, Row
+from apps.tables.zeros import Zeros
 
 CARD_HEADINGS = (
     *("卡号", "校园卡号", "一卡通号", "一卡通卡号", "card number", "cardno", "card id"),
@@ -25,6 +26,18 @@ def card_owners() -> dict[str, str]:
 
 def roster_numbers() -> list[str]:
     return list(Student.objects.order_by().values_list("number", flat=True))
+
+
+def with_zeros(reading: Reading, known_cards: Zeros, card: str) -> str:
+    if not (known := known_cards.twin(card)):
+        return card
+    text = gettext(
+        "The file has card %(card)s where %(known)s is already known. Spreadsheets often drop leading zeros. "
+        "Are such numbers the same cards?"
+    )
+    choices = {"same": gettext("Yes, they are the same"), "different": gettext("No, they are different")}
+    answer = reading.ask("card-zeros", text % {"card": card, "known": known}, choices)
+    return known if answer == "same" else card
 
 
 class CardNumberImporter(Importer[dict[str, str]]):
@@ -43,8 +56,10 @@ class CardNumberImporter(Importer[dict[str, str]]):
 
     def prepare(self, reading: Reading) -> dict[str, str]:
         rows_of: dict[str, list[Row]] = {}
+        held = card_owners()
+        known_cards = Zeros(held)
         for row in reading.rows():
-            rows_of.setdefault(row["card"], []).append(row)
+            rows_of.setdefault(with_zeros(reading, known_cards, row["card"]), []).append(row)
         owners = {}
         for card, rows in rows_of.items():
             if len({row["number"] for row in rows}) == 1:
@@ -53,7 +68,6 @@ class CardNumberImporter(Importer[dict[str, str]]):
             for row in rows:
                 reason = gettext("The file gives card %(card)s to more than one student.")
                 reading.leave_out(row, reason % {"card": card})
-        held = card_owners()
         moved = [card for card, number in owners.items() if held.get(card, number) != number]
         unknown = sorted(set(owners.values()) - reading.known_numbers)
         reading.count(gettext_noop("New cards"), len(owners.keys() - held.keys()))

@@ -10,12 +10,14 @@ from apps.cards.columns import FIELDS
 from apps.cards.dialect import Dialect, Purse, stated_unit
 from apps.cards.models import Meaning
 from apps.cards.moments import MomentReader
+from apps.cards.numbers import card_owners, with_zeros
 from apps.cards.row_types import Meanings
 from apps.tables.bulk import BAD, EMPTY, Batch, Cleaner, Names, Numbers, nullable
 from apps.tables.cleaning import Unreadable, tidy
 from apps.tables.dates import Calendar
 from apps.tables.mapping import Layout
 from apps.tables.reading import MAX_LISTED, Reading
+from apps.tables.zeros import Zeros
 
 _FIELD = {field.key: field for field in FIELDS}
 
@@ -26,10 +28,11 @@ class Parser:
         self.calendar = Calendar(dialect.order, bare_minutes=dialect.bare_minutes)
         self.purse = Purse(dialect.unit)
         self.holders, self.types, self.merchants, self._categories = Names(), Names(), Names(), Names()
+        self._known_cards = Zeros([*card_owners(), *reading.known_numbers])
         self._moments = MomentReader(self.calendar)
         self._clean: dict[str, Callable[[str], int | None]] = {
             "number": self._named("number", self.holders),
-            "card": self._named("card", self.holders),
+            "card": self._card,
             "type": self._named("type", self.types, blank=""),
             "merchant": self._named("merchant", self.merchants),
             "category": self._named("category", self._categories),
@@ -82,6 +85,10 @@ class Parser:
 
     def _named(self, key: str, names: Names, blank: str | None = None) -> Callable[[str], int | None]:
         return lambda cell: names.code(self._reading.clean(_FIELD[key], cell) or blank)
+
+    def _card(self, cell: str) -> int | None:
+        card = self._reading.clean(_FIELD["card"], cell)
+        return self.holders.code(card and with_zeros(self._reading, self._known_cards, card))
 
     def _column(self, batch: Batch, key: str) -> Numbers:
         if key not in batch.cells:

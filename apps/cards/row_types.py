@@ -42,6 +42,11 @@ class Meanings:
         above, below = self.purchase_signs(file.rows_by_type)
         return file.stated_sign or (-1 if below > above else 1)
 
+    def usual_sign(self, files: Iterable[CardFile]) -> int:
+        """The sign of spending in the files that hold most purchases."""
+        votes = (self.purchase_sign(file) * sum(self.purchase_signs(file.rows_by_type)) for file in files)
+        return -1 if sum(votes) < 0 else 1
+
 
 def suggested(name: str) -> Meaning | None:
     return next((meaning for words, meaning in _WORDS if re.search(words, name, re.IGNORECASE)), None)

@@ -47,6 +47,7 @@ class Staged:
     path: Path
     holders: set[str] = field(default_factory=set)
     has_times: bool = False
+    has_merchants: bool = False
 
 
 def stage(reading: Reading, layout: Layout, meanings: Meanings) -> Staged:
@@ -83,7 +84,8 @@ class _Stager:
             rows_by_day={as_datetime(DAY * day).date().isoformat(): rows for day, rows in self._days.items()},
             rows_by_type={each: [sum(rows), rows[2], rows[0]] for each, rows in signs if any(rows)},
         )
-        return Staged(file, path, set(self._parser.holders.codes), self._has_times)
+        holders, merchants = self._parser.holders.codes, self._parser.merchants.codes
+        return Staged(file, path, set(holders), self._has_times, bool(merchants))
 
     def _tables(self) -> Iterator[pa.Table]:
         varied = "time" if "time" in self._layout.columns else "date"

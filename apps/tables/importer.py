@@ -1,4 +1,4 @@
-"""What an app writes to bring a kind of table in. docs/imports.md has an example."""
+"""What an app writes to bring a kind of table in. docs/adding-imports.md describes it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence

@@ -11,7 +11,7 @@ from apps.tables.importer import Field
 from apps.tables.sheets import Sheet
 
 _TOTALS = re.compile(
-    r"(合\s?计|总\s?计|小\s?计|汇总|总数|共计?\s?\d|(grand |sub-?)?totals?\b|sum\b)", re.IGNORECASE
+    r"(合\s?计|总\s?计|小\s?计|汇总|总数|共计?\s?\d|(grand |sub-?)?totals?\b|sum\b(?! [a-z]))", re.IGNORECASE
 )
 
 

@@ -14,13 +14,13 @@ from apps.tables.cleaning import Ruined, Unreadable, tidy
 from apps.tables.importer import STUDENT_NUMBER, Field
 from apps.tables.mapping import Layout, is_totals
 from apps.tables.models import Import
-from apps.tables.report import Count, Question, Report
+from apps.tables.report import EXAMPLES, Count, Question, Report
+from apps.tables.zeros import Zeros
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 FIRST_ROWS = 8
-EXAMPLES = 8
 MAX_LISTED = 20_000
 # Past both of these, the file was more likely misunderstood than dirty.
 UNREADABLE_ROWS, UNREADABLE_SHARE = 10, 0.02
@@ -58,6 +58,7 @@ class Reading:
         self.report = Report()
         self.left_out: list[tuple[str, int, str]] = []
         self.unreadable = 0
+        self._first_fault = (0, "")
         self._progress = progress
 
     def rows(self) -> Iterator[Row]:
@@ -132,6 +133,8 @@ class Reading:
     def reject(self, layout: Layout, line: int, error: Unreadable) -> None:
         self.list_left_out(layout, line, str(error))
         if not isinstance(error, Ruined):
+            if not self.unreadable:
+                self._first_fault = line, str(error)
             self.unreadable += 1
             return
         text = gettext(
@@ -168,7 +171,7 @@ class Reading:
         self.left_out.sort()
         if self.unreadable > max(UNREADABLE_ROWS, UNREADABLE_SHARE * self.report.rows):
             text = gettext("%(count)s of %(rows)s rows cannot be read. Line %(line)s, for one: %(reason)s")
-            _, line, reason = self.left_out[0]
+            line, reason = self._first_fault if self._first_fault[0] else self.left_out[0][1:]
             text %= {"count": self.unreadable, "rows": self.report.rows, "line": line, "reason": reason}
             self.ask("unreadable", text, {"skip": gettext("Import the file without such rows")})
 
@@ -185,15 +188,11 @@ class Reading:
         return frozenset(self.upload.importer.known_numbers())
 
     @cached_property
-    def _without_zeros(self) -> dict[str, str | None]:
-        found: dict[str, str | None] = {}
-        for number in self.known_numbers:
-            bare = number.lstrip("0")
-            found[bare] = None if bare in found else number
-        return found
+    def _zeros(self) -> Zeros:
+        return Zeros(self.known_numbers)
 
     def _with_zeros(self, number: str) -> str:
-        known = None if number in self.known_numbers else self._without_zeros.get(number.lstrip("0"))
+        known = self._zeros.twin(number)
         if known is None:
             return number
         text = gettext(

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext
 
 COLUMN = "column:"  # Starts the key of an answer that says which heading a field has.
+EXAMPLES = 8
 
 
 @dataclass
@@ -24,6 +25,10 @@ class Count:
 
     def __str__(self) -> str:
         return gettext(self.label)
+
+    @property
+    def has_more(self) -> bool:
+        return self.count > len(self.examples) == EXAMPLES
 
 
 @dataclass

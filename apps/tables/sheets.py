@@ -1,7 +1,9 @@
 """A sheet is one grid of text: a delimited file, or a page of a workbook."""
 
+import re
 import shutil
 from abc import ABC, abstractmethod
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -24,6 +26,8 @@ BLOCK_BYTES = 16 * 1024**2
 MAX_LINE_BYTES = 1024**2
 MAX_CELL_LINES = 1000
 DELIMITERS = ",\t;|"
+# Fixed-width exports pad their cells with NULs, so those alone do not make a file binary.
+_BINARY = re.compile(rb"[\x01-\x08]|^\0|\n\0")
 _LAST = datetime(9999, 12, 31)
 
 # How many of a row's cells are known headings.
@@ -57,7 +61,7 @@ class TextSheet(Sheet):
         if self.encoding == "utf_16" or (self.encoding and b"\r" in start and b"\n" not in start):
             self._rewrite(scratch)
             start = self._start()
-        if not self.encoding or b"\0" in start[:1024] or start.lstrip().startswith((b"<", b"%PDF")):
+        if not self.encoding or _BINARY.search(start[:1024]) or start.lstrip().startswith((b"<", b"%PDF")):
             raise NotATable(self.name)
         self.size = self._path.stat().st_size
         opening = text.decode(start, self.encoding, self.name, 1).removeprefix("\ufeff")[: 256 * 1024]
@@ -97,7 +101,7 @@ class TextSheet(Sheet):
     def _start(self) -> bytes:
         with self._path.open("rb") as stream:
             start = stream.read(MAX_LINE_BYTES)
-        if len(start) < MAX_LINE_BYTES or b"\0" in start:
+        if len(start) < MAX_LINE_BYTES or start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             return start
         return start[: max(start.rfind(b"\n"), start.rfind(b"\r")) + 1] or start
 

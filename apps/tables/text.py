@@ -13,8 +13,11 @@ Record = tuple[int, list[str]]
 
 
 def encoding_of(start: bytes) -> str | None:
-    best = from_bytes(start, cp_isolation=["utf_8", "gb18030", "utf_16", "cp1252"], threshold=1).best()
-    return best.encoding if best else None
+    found = from_bytes(start, cp_isolation=["utf_8", "gb18030", "utf_16", "cp1252"], threshold=1)
+    if not (best := found.best()):
+        return None
+    # Full-width letters and rare names look like noise to the ranking, but little is valid UTF-8 by chance.
+    return "utf_8" if any("utf_8" in each.could_be_from_charset for each in found) else best.encoding
 
 
 def decode(raw: bytes, encoding: str, file: str, first_line: int) -> str:

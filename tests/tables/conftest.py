@@ -1,0 +1,3 @@
+from tests.imports.conftest import asked, load
+
+__all__ = ["asked", "load"]
