@@ -40,7 +40,7 @@ def test_the_command_needs_no_database_and_overwrites_nothing(tmp_path):
     arguments = ["simulate", tmp_path / "campus", "--students", "12", "--days", "5"]
     call_command(*arguments)
     written = contents(tmp_path / "campus")
-    assert len(written) == 9
+    assert len(written) == 13
     with pytest.raises(CommandError, match="not empty"):
         call_command(*arguments, "--seed", "1")
     assert contents(tmp_path / "campus") == written

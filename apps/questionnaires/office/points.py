@@ -86,16 +86,18 @@ def rules_digest(rules: Sequence[Rule]) -> str:
     return digest([asdict(rule) for rule in rules])
 
 
+def require_seen(rules: Sequence[Rule], seen: str) -> None:
+    if seen != rules_digest(rules):
+        raise Refusal(gettext("Someone else has just changed the points sheet, so nothing was saved."))
+
+
 @transaction.atomic
 def save_rules(actor: User, round: Round, rules: Sequence[Rule], seen: str) -> None:
     """`seen` is the `rules_digest` of the sheet that the actor began from."""
     require(actor, Role.OFFICE)
     hold_form(round)
     require_open(round)
-    if seen != rules_digest(rules_for(round)):
-        raise Refusal(
-            gettext("Someone else has changed the points sheet. Open it again to see their changes.")
-        )
+    require_seen(rules_for(round), seen)
     if len(rules) > MAX_RULES:
         raise Refusal(gettext("A points sheet may have up to %(most)s lines.") % {"most": MAX_RULES})
     PointsSheet.objects.update_or_create(round=round, defaults={"rules": [asdict(rule) for rule in rules]})

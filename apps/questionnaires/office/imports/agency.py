@@ -1,0 +1,104 @@
+"""An agency's list of students in special groups."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import User
+from apps.accounts.refusal import Refusal
+from apps.campus.imports.known import leave_out_repeats, student_ids
+from apps.campus.models import Round
+from apps.campus.rounds import require_open
+from apps.questionnaires.office.imports.respondents import (
+    open_round,
+    round_and_students,
+    round_names,
+    rows_by_student,
+)
+from apps.questionnaires.office.imports.spelling import NO, YES, plain
+from apps.questionnaires.office.models import AgencyEntry
+from apps.tables import cleaning
+from apps.tables.importer import STUDENT_NUMBER, Field, Importer
+from apps.tables.models import Import
+from apps.tables.reading import Reading, Row
+
+Entry = tuple[str, str, str]  # Student number, group and agency.
+
+GROUP_HEADINGS = (
+    *("特殊群体类型", "特殊群体类别", "特殊群体", "群体类型", "困难类型", "困难类别", "人员类别", "救助类型"),
+    *("类别", "类型", "special group", "special groups", "category", "type"),
+)
+AGENCY_HEADINGS = ("数据来源", "认定部门", "来源部门", "认定单位", "主管部门", "来源", "source")
+_ASKS_GROUP = re.compile("是否.*(贫|困|低保|五保|孤|残|烈|建档|抚养|低收入)")
+
+
+class AgencyImporter(Importer[list[Entry]]):
+    title = _("Agency list")
+    description = _("Students whom an agency lists in a special group. They always reach a counsellor.")
+    symbol = "user-check"
+    position = 47
+    fields = (
+        STUDENT_NUMBER,
+        Field("group", _("Special group"), GROUP_HEADINGS, cleaning.text(200)),
+        Field("agency", _("Agency"), AGENCY_HEADINGS),
+    )
+    needs_round = True
+    undone_in_order = False
+
+    def round_names(self) -> Sequence[str]:
+        return round_names()
+
+    def known_numbers(self) -> Collection[str]:
+        return student_ids()
+
+    def prepare(self, reading: Reading) -> list[Entry]:
+        round, students = round_and_students(reading)
+        rows_of: dict[Entry, list[Row]] = {}
+        for number, rows in rows_by_student(reading, students).items():
+            for row in rows:
+                if (group := _group(row)) is None:
+                    reading.leave_out(row, gettext("This row names no special group."))
+                else:
+                    rows_of.setdefault((number, group, row["agency"] or ""), []).append(row)
+        for rows in rows_of.values():
+            leave_out_repeats(reading, rows, rows[0])
+        listed = {number for number, _group, _agency in rows_of}
+        earlier = AgencyEntry.objects.filter(enrolment__round=round)
+        new = listed - set(earlier.values_list("enrolment__student__number", flat=True))
+        groups = Counter(group for _number, group, _agency in rows_of if group).most_common()
+        reading.count(
+            gettext_noop("Students in special groups"), len(listed), (f"{a}: {b}" for a, b in groups)
+        )
+        reading.count(gettext_noop("Not on an earlier agency list"), len(new))
+        return list(rows_of)
+
+    def commit(self, actor: User, upload: Import, plan: list[Entry]) -> int:
+        round = open_round(actor, upload.round_name)
+        enrolments = dict(round.enrolments.values_list("student__number", "pk"))
+        if any(number not in enrolments for number, _group, _agency in plan):
+            raise Refusal(gettext("The round changed while this file was being read. Import it again."))
+        entries = (
+            AgencyEntry(upload=upload, enrolment_id=enrolments[number], group=group, agency=agency)
+            for number, group, agency in plan
+        )
+        AgencyEntry.objects.bulk_create(entries, batch_size=2000)
+        return round.pk
+
+    def undo(self, actor: User, upload: Import) -> None:
+        if round := Round.objects.filter(pk=upload.receipt).first():
+            require_open(round)
+        AgencyEntry.objects.filter(upload=upload).delete()
+
+
+def _group(row: Row) -> str | None:
+    """From its own column, or from a yes-or-no column for each group. None if the row denies them all."""
+    if row["group"]:
+        return None if plain(row["group"]) in NO else str(row["group"])
+    asked = {heading[2:]: plain(cell) for heading, cell in row.others.items() if _ASKS_GROUP.match(heading)}
+    ticked = [group for group, answer in asked.items() if answer in YES]
+    if asked and all(answer in NO for answer in asked.values()):
+        return None
+    return "、".join(ticked)[:200]

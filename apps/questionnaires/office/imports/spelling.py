@@ -1,0 +1,51 @@
+"""How survey tools and people spell headings and answers."""
+
+import re
+
+from apps.tables.cleaning import Unreadable, decimal, narrow
+
+JOINER = "┋"
+_NUMBERING = re.compile(
+    r"^\*?\s*([qQ]\d{1,3}[\s、.:：_)）]+|第\d+题[:：、.]?|\d{1,3}(、|[.．:：)）](?!\d)))\s*"
+)
+_KIND_HINT = re.compile(r"[\[【(（](可多选|[单多]选题?|填空题?|量表题?|必填|选填)[\]】)）]")
+_POLITE = re.compile(r"^(请问|请(填写|输入|选择))?([您你]的?)?|^(whatis|please(enter|select))?your")
+_FILLED_IN = re.compile("〖.*?〗")
+_UNIT = re.compile(r"(口人|[人口个岁位名间]|平方米|平米|m2|元?/[年月]|yuan)$")
+NONE = frozenset(
+    {"无", "没有", "否", "以上都不是", "以上均无", "以上都没有", "都不是", "no", "none", "noneoftheabove"}
+)
+YES = frozenset({"是", "有", "yes", "y", "true", "1", "1.0", "√", "✓", "选中", "checked"})
+NO = NONE | {"n", "false", "0", "0.0", "未选中", "unchecked"}
+
+
+def plain(text: str) -> str:
+    return "".join(narrow(text).casefold().split())
+
+
+def title(heading: str) -> str:
+    """A heading as a question's wording."""
+    bare = _KIND_HINT.sub("", _NUMBERING.sub("", heading)).strip(" *:：")
+    return bare if any(map(str.isalpha, bare)) else heading
+
+
+def plain_title(heading: str) -> str:
+    return _POLITE.sub("", re.sub(r"[_?:*]", "", plain(title(heading)))).removesuffix("是")
+
+
+def option_text(cell: str) -> str:
+    """Without its letter, or what was typed beside "other"."""
+    return re.sub(r"^[A-Z][.、．]\s*(?![A-Z]\.)(?=.)", "", _FILLED_IN.sub("", cell)).strip()
+
+
+def number(cell: str) -> float | None:
+    digits, factor = _UNIT.sub("", narrow(cell).lower()).removesuffix("元"), 1
+    if digits.endswith(("万", "千")):
+        digits, factor = digits[:-1], 10_000 if digits[-1] == "万" else 1000
+    try:
+        value = decimal(digits) * factor
+    except Unreadable:
+        return None
+    if abs(value) >= 10**15:
+        return None
+    return int(value) if value == int(value) else float(value)
