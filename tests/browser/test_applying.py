@@ -7,6 +7,7 @@ from tests.browser.conftest import PASSWORD
 from tests.questionnaires.applicants import NATIONAL_ID, PHONE, picture
 
 PHONE_SCREEN = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
+UNSENT = "sessionStorage.getItem(`unsent ${location.pathname}`)"
 CAMPUS = f"""
 from django.contrib.auth.hashers import make_password
 from apps.accounts.models import User
@@ -144,8 +145,8 @@ def test_typing_survives_a_lost_connection_a_reload_and_a_second_tab(phone):
     phone.context.route("**/save/", lambda route: route.abort())
     box(phone, "address").fill("12 Mill Lane")
     expect(phone.locator("#saving")).to_contain_text("no connection")
-    (kept,) = phone.evaluate("Object.values({...sessionStorage, ...localStorage}).map(JSON.parse)")
-    assert b"Mill" not in bytes(kept)
+    assert "Mill" not in phone.evaluate("JSON.stringify({...sessionStorage, ...localStorage})")
+    assert b"Mill" not in bytes(phone.evaluate(f"JSON.parse({UNSENT})"))
     phone.reload()
     expect(box(phone, "address")).to_have_value("12 Mill Lane")
     phone.context.unroute("**/save/")
@@ -162,4 +163,4 @@ def test_typing_survives_a_lost_connection_a_reload_and_a_second_tab(phone):
     other.reload()
     for key, value in {"address": "12 Mill Lane", "postcode": "100000", "family_size": "3"}.items():
         expect(box(other, key)).to_have_value(value)
-    phone.wait_for_function("() => sessionStorage.length + localStorage.length === 0")
+    phone.wait_for_function(f"() => {UNSENT} === null")

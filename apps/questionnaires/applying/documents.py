@@ -29,7 +29,7 @@ def limits() -> str:
 
 
 def too_large() -> str:
-    return f"{gettext('This file is too large.')} {limits()}"
+    return gettext("This file is too large.") + " " + limits()
 
 
 def prepared(upload: "File[bytes]") -> tuple[bytes, bool]:
@@ -49,7 +49,7 @@ def prepared(upload: "File[bytes]") -> tuple[bytes, bool]:
     except Image.DecompressionBombError:
         raise Refusal(gettext("This picture is over 50 megapixels. Take it at a lower resolution.")) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
-        raise Refusal(f"{gettext('This file is damaged, or is not a photo or PDF.')} {limits()}") from None
+        raise Refusal(gettext("This file is damaged, or is not a photo or PDF.") + " " + limits()) from None
 
 
 def _shrunk(content: bytes) -> bytes:

@@ -39,7 +39,7 @@ def merged(form: Form, draft: Draft, changes: Iterable[tuple[str, list[str]]]) -
 
 
 def as_draft(form: Form, answers: Answers) -> Draft:
-    draft = {}
+    draft: Draft = {}
     for key, question in form.questions.items():
         if question.kind == Kind.MEMBERS:
             for row, member in enumerate(answers.get(key, [])):

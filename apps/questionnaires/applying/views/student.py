@@ -37,7 +37,7 @@ def consent(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "enrolment": enrolment,
         "form": form,
-        "sections": [section.title for section in drafts.latest_version(enrolment).form.sections],
+        "sections": [each.title for each in drafts.latest_version(enrolment).form.sections if each.title],
         "has_earlier": not (application and application.is_counted)
         and drafts.earlier_applications(enrolment),
     }
