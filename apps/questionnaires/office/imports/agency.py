@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.models import User
 from apps.accounts.refusal import Refusal
 from apps.campus.imports.known import leave_out_repeats, student_ids
-from apps.campus.models import Round
 from apps.campus.rounds import require_open
 from apps.questionnaires.office.imports.respondents import (
     open_round,
@@ -75,7 +74,7 @@ class AgencyImporter(Importer[list[Entry]]):
         reading.count(gettext_noop("Not on an earlier agency list"), len(new))
         return list(rows_of)
 
-    def commit(self, actor: User, upload: Import, plan: list[Entry]) -> int:
+    def commit(self, actor: User, upload: Import, plan: list[Entry]) -> None:
         round = open_round(actor, upload.round_name)
         enrolments = dict(round.enrolments.values_list("student__number", "pk"))
         if any(number not in enrolments for number, _group, _agency in plan):
@@ -85,12 +84,12 @@ class AgencyImporter(Importer[list[Entry]]):
             for number, group, agency in plan
         )
         AgencyEntry.objects.bulk_create(entries, batch_size=2000)
-        return round.pk
 
     def undo(self, actor: User, upload: Import) -> None:
-        if round := Round.objects.filter(pk=upload.receipt).first():
-            require_open(round)
-        AgencyEntry.objects.filter(upload=upload).delete()
+        entries = AgencyEntry.objects.filter(upload=upload)
+        if entry := entries.first():
+            require_open(entry.enrolment.round)
+        entries.delete()
 
 
 def _group(row: Row) -> str | None:

@@ -38,6 +38,6 @@ class AnswersImporter(Importer[AnswersPlan]):
         return store(actor, upload, open_round(actor, upload.round_name), plan)
 
     def undo(self, actor: User, upload: Import) -> None:
-        if round := Round.objects.filter(pk=upload.receipt["round"]).first():
+        if (receipt := upload.receipt) and (round := Round.objects.filter(pk=receipt["round"]).first()):
             require_open(round)
-            take_back(actor, upload, round)
+            take_back(actor, upload, round, receipt)

@@ -41,11 +41,9 @@ class Match:
             return self
         texts = {part for cell in self.unfit for part in self.column.parts(cell)}
         new = options_from(text for text in texts if self._read(text) is None)
-        if (
-            (question.kind == Kind.CHOICE
-            and self.column.separator)
-            or len(question.options + new) > MAX_OPTIONS
-        ):
+        if (question.kind == Kind.CHOICE and self.column.separator) or len(
+            question.options + new
+        ) > MAX_OPTIONS:
             return self
         return Match(self.column, replace(question, options=question.options + new)) if new else self
 

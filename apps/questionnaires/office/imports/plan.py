@@ -96,7 +96,8 @@ def _fit(
     is_same_form = sum(bool(match.column.counts) for match in found) >= len(others)
     if own_form and not is_same_form:
         _confirm_other_form(reading, len(found), len(columns), is_answered)
-    concerns, new = {}, []
+    concerns: dict[str, Concern] = {}
+    new = []
     if not (own_form and (is_same_form or is_answered)):
         levels = [level.name for level in round.levels.all()] if round else level_names_for_new_round()
         taken = set(form.questions)

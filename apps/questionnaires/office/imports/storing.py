@@ -58,7 +58,7 @@ def store(actor: User, upload: Import, round: Round, plan: AnswersPlan) -> dict[
     }
 
 
-def take_back(actor: User, upload: Import, round: Round) -> None:
+def take_back(actor: User, upload: Import, round: Round, receipt: dict[str, Any]) -> None:
     """Whatever has been submitted or withdrawn since the import stays as it is."""
     version = hold_form(round)
     untouched = Application.objects.counted().filter(
@@ -74,8 +74,8 @@ def take_back(actor: User, upload: Import, round: Round) -> None:
     # These were returned to their students, who keep what they have typed.
     for pk in list(untouched.values_list("pk", flat=True)):
         _write(pk, answers={}, status=Status.DRAFT, source=Source.STUDENT, submitted_at=None, return_note="")
-    if version and not version.is_frozen and digest(version.definition) == upload.receipt["form"]:
-        _restore_form(actor, round, version, upload.receipt)
+    if version and not version.is_frozen and digest(version.definition) == receipt["form"]:
+        _restore_form(actor, round, version, receipt)
 
 
 def forget_replaced(enrolment: Enrolment, **_signal: Any) -> None:
