@@ -15,6 +15,7 @@ from apps.campus.rounds import round_named
 from apps.campus.students import account_for
 from apps.jobs.terminal import wait_for
 from apps.portal.simulator import write_campus
+from apps.questionnaires.versions import open_applications
 from apps.review.queue import Queue
 from apps.screening.services import start_run
 from apps.tables.services import import_file
@@ -33,11 +34,22 @@ def build(students: int, say: Callable[[str], None]) -> None:
         files = write_campus(Path(folder), students)
         shutil.copytree(files.samples.folder, settings.DATA_DIR / "samples", dirs_exist_ok=True)
         say(gettext("Importing its files…"))
-        for kind in ("roster", "staff", "card-numbers", "cards", "grades", "committee"):
+        for kind in (
+            "roster",
+            "staff",
+            "card-numbers",
+            "cards",
+            "grades",
+            "committee",
+            "answers",
+            "special-groups",
+        ):
             path = getattr(files, kind.replace("-", "_"))
             import_file(operator, kind, path, round_name=files.round_name)
+    round = round_named(files.round_name)
+    open_applications(operator, round)
     say(gettext("Screening…"))
-    wait_for(start_run(operator, round_named(files.round_name)))
+    wait_for(start_run(operator, round))
     # Last, so that it marks a demo that was built to the end.
     save_account(operator, User(username=ADMIN, name=gettext("Aid office"), role=Role.OFFICE))
 
@@ -50,6 +62,7 @@ def sign_ins() -> list[tuple[User, str]]:
     users = [User.objects.get(username=ADMIN)]
     if busiest := max(queues, key=lambda queue: queue.ids("todo").count(), default=None):
         users.append(busiest.user)
-        student = Student.objects.filter(enrolments__in=busiest.ids("all").order_by()).first()
+        yet_to_apply = busiest.ids("all").filter(application=None).order_by()
+        student = Student.objects.filter(enrolments__in=yet_to_apply).first()
         users += [account_for(operator, student)] if student else []
     return [(user, issue_password(operator, user, temporary=False)) for user in users]

@@ -39,7 +39,7 @@ def changed_inputs(run: Run) -> list[str]:
 
 
 def _on_cards(pool: dict[str, Any]) -> str:
-    if not pool["agreement"]:
+    if "combined" not in pool["agreement"]:
         return gettext(
             "There is no list to learn from, or too short a one, so students are ordered by how often "
             "and how cheaply they eat. Need is not estimated, and the order has not been measured."
@@ -54,7 +54,7 @@ def _on_cards(pool: dict[str, Any]) -> str:
 
 
 def _on_answers(pool: dict[str, Any]) -> str:
-    if not pool["agreement"]:
+    if "combined" not in pool["agreement"]:
         return gettext("The order of the applicants could not be measured against a list.")
     return gettext("Among applicants, it puts the listed one first %(model).0f times in 100.") % {
         "model": 100 * pool["agreement"]["combined"]["auc"]
