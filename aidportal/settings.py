@@ -36,6 +36,9 @@ INSTALLED_APPS = [
     "apps.questionnaires",
     "apps.screening",
     "apps.review",
+    "apps.insights",
+    "apps.outcomes",
+    "apps.awards",
     "apps.portal",
 ]
 
