@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.utils.translation import gettext
 
-from apps.portal import demo
+from apps.portal.demo import build as demo
 from apps.portal.management.commands import serve
 
 

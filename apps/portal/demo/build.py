@@ -1,5 +1,3 @@
-"""A simulated campus, loaded through the same imports and jobs as a real one."""
-
 import shutil
 from collections.abc import Callable
 from pathlib import Path
