@@ -32,9 +32,8 @@ def run(sheets: pd.DataFrame, levels: pd.Series) -> Screening:
 def measure(sheets: pd.DataFrame, levels: pd.Series) -> None:
     start, cpu = time.perf_counter(), time.process_time()
     screening = run(sheets, levels)
-    print(
-        f"{len(sheets):,} sheets in {time.perf_counter() - start:.1f} s ({time.process_time() - cpu:.1f} s CPU)"
-    )
+    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+    print(f"{len(sheets):,} sheets in {seconds:.1f} s ({cpu:.1f} s CPU)")
     for name, each in screening.report["pools"]["answers"]["agreement"].items():
         print(f"{name}: AUC {each['auc']:.4f} (95% interval {each['low']:.3f} to {each['high']:.3f})")
     need, suggested = screening.results["need"], screening.results["suggested_level"].fillna(0).astype(int)

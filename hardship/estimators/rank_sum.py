@@ -43,7 +43,7 @@ class RankSumSelector(SelectorMixin, BaseEstimator):
         self.n_features_to_select = n_features_to_select
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        samples, y = validate_data(self, X, y, dtype=np.float64)
+        samples, y = validate_data(self, X, y, dtype=np.float64, order="F")
         check_classification_targets(y)
         if self.n_features_to_select <= 0:
             raise ValueError("`n_features_to_select` must be above zero.")
@@ -67,16 +67,17 @@ class RankSumSelector(SelectorMixin, BaseEstimator):
 
 
 def _measure(column: Floats, classes: NDArray[np.intp], levels: Floats) -> tuple[float, float, float]:
-    values, rows = np.unique(column, return_inverse=True)
+    values = np.unique(column)
     if len(values) < 2 or len(levels) < 2:
         return 0.0, 0.0, 0.0
-    counts = np.bincount(rows * len(levels) + classes, minlength=len(values) * len(levels))
+    cells = values.searchsorted(column) * len(levels) + classes
+    counts = np.bincount(cells, minlength=len(values) * len(levels))
     joint = counts.reshape(len(values), -1) / len(column)
     return _mutual_information(joint), _spearman(joint), _distance_correlation(joint, values, levels)
 
 
 def _mid_ranks(shares: Floats) -> Floats:
-    return shares.cumsum() - shares / 2
+    return np.asarray(shares.cumsum() - shares / 2)
 
 
 def _mutual_information(joint: Floats) -> float:

@@ -24,7 +24,7 @@ def give_answer_reasons(given: pd.DataFrame, sheets: pd.DataFrame, parts: pd.Dat
     order = np.lexsort((-abs(weights), against, weights == 0))[:, :MOST_REASONS]
 
     cells = sheets[questions].to_numpy(object)
-    multiple = [not pd.api.types.is_string_dtype(given[each].dropna()) for each in questions]
+    multiple = [any(map(pd.api.types.is_list_like, given[each])) for each in questions]
 
     def plain(cell: Any, column: int) -> Any:
         if not isinstance(cell, tuple):

@@ -1,6 +1,6 @@
 """Puts the applicants in order: by models if there is a list to learn from, or else by their points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,16 @@ from hardship.screening.agreement import measure_agreements
 from hardship.screening.answer_members import answer_members, question_ranking
 from hardship.screening.answer_reasons import give_answer_reasons
 from hardship.screening.answers import Answers
-from hardship.screening.crossfit import FOLDS, MIN_WEIGHT, UNTAUGHT, Estimate, cross_fit, lots, rank_by
+from hardship.screening.crossfit import (
+    FOLDS,
+    MIN_PER_CLASS,
+    MIN_WEIGHT,
+    UNTAUGHT,
+    Estimate,
+    cross_fit,
+    lots,
+    rank_by,
+)
 from hardship.screening.lessons import Lessons
 from hardship.screening.ordering import Ordering
 from hardship.screening.queues import suggest_levels
@@ -40,8 +49,12 @@ def order_by_points(points: pd.Series, labelled: pd.DataFrame, settings: Setting
     if points.empty:
         return Applicants()
     findings = pd.DataFrame({"rank": rank_by(points, settings.seed)})
-    findings["evidence"] = [["answers"] for _ in findings.index]
+    findings["evidence"] = _evidence(findings.index)
     labels = labelled["label"][labelled.index.isin(points.index)]
+    # Where nearly every applicant is listed no model can be taught, but the list still has its shares.
+    if (labels > 0).sum() >= MIN_PER_CLASS:
+        levels = suggest_levels(findings["rank"], labels, settings.levels)
+        findings["suggested_level"] = levels.groupby(points).transform("median").astype(int)
     agreement = measure_agreements({"points": points}, labels[~labelled["prompted"][labels.index]] > 0)
     return Applicants(Ordering("rule", findings, agreement=agreement), findings)
 
@@ -68,14 +81,18 @@ def order_by_answers(
 
     parts = pd.DataFrame(estimate.parts[now], sheets.index, lessons.encoded.questions)
     reasons = give_answer_reasons(answers.sheets, sheets, parts)
-    without_cards = findings(alone).assign(reasons=reasons, evidence=[["answers"] for _ in reasons])
+    without_cards = findings(alone).assign(reasons=reasons, evidence=_evidence(sheets.index))
     moved = pd.Series(shift[now], sheets.index).dropna()
     with_cards = findings(combined).assign(
         reasons=_add_card_reason(reasons, moved, cards),
-        evidence=[["cards", "answers"] if each in moved else ["answers"] for each in sheets.index],
+        evidence=_evidence(sheets.index, moved.index),
     )
 
-    scores = {"combined": combined, "answers_only": alone, **dict(estimate.scores.items())}
+    scores = {
+        "combined": combined,
+        "answers_only": alone,
+        **{name: estimate.scores[name] for name in members},
+    }
     if lessons.source != "earlier_round":  # Today's points say nothing of the earlier sheets.
         scores["points"] = answers.points.astype(float).reindex(sheets.index)
     listed = pd.Series(lessons.levels > 0)[taught & ~lessons.prompted]
@@ -86,6 +103,12 @@ def order_by_answers(
         lessons.source,
         int((taught & ~lessons.trusted).sum()),
         question_ranking(lessons.encoded, estimate.notes["ffm"]),
+    )
+
+
+def _evidence(students: pd.Index, with_cards: Collection[str] = ()) -> pd.Series:
+    return pd.Series(
+        [["cards", "answers"] if each in with_cards else ["answers"] for each in students], students
     )
 
 
@@ -119,9 +142,9 @@ def _card_weight(odds: NDArray[np.float64], news: NDArray[np.float64], listed: N
 
 def _add_card_reason(reasons: pd.Series, moved: pd.Series, cards: Ordering) -> pd.Series:
     """The last place goes to the strongest card figure that points the way that the cards moved them."""
-    joined = reasons.to_dict()
+    joined, by_cards = reasons.to_dict(), cards.findings["reasons"].to_dict() if len(moved) else {}
     for student, shift in moved.items():
-        figures = [each for each in cards.findings["reasons"][student] if each["raises"] == (shift > 0)]
+        figures = [each for each in by_cards[student] if each["raises"] == (shift > 0)]
         if figures:
             joined[student] = [*joined[student][: MOST_REASONS - 1], figures[0]]
     return pd.Series(joined)

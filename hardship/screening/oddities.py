@@ -18,6 +18,7 @@ MIN_COPIES = 5
 # On a shorter sheet, agreeing in everything is no surprise.
 MIN_ANSWERS_TO_COPY = 8
 TIMES_CHANCE = 10
+TIMES_NEAR_MISSES = 3
 
 
 def find_oddities(sheets: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -63,5 +64,5 @@ def _masses(distinct: NDArray[np.intp], counts: NDArray[np.intp]) -> NDArray[np.
         same = distinct == distinct[each]
         by_chance = counts.sum() * np.prod(counts @ same / counts.sum())
         near_misses = counts[np.isin((~same).sum(axis=1), (1, 2))].sum()
-        masses[each] = counts[each] > max(near_misses, TIMES_CHANCE * by_chance)
-    return masses
+        masses[each] = counts[each] > max(TIMES_NEAR_MISSES * near_misses, TIMES_CHANCE * by_chance)
+    return np.asarray(masses)

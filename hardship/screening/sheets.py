@@ -57,7 +57,7 @@ def _tidy(column: pd.Series) -> pd.Series:
 
 
 def _options(cell: Any) -> tuple[str, ...]:
-    return tuple(sorted(map(str, cell))) if isinstance(cell, list | tuple | np.ndarray) else (str(cell),)
+    return tuple(sorted(map(str, cell))) if pd.api.types.is_list_like(cell) else (str(cell),)
 
 
 def _ranks(column: pd.Series) -> NDArray[np.float64]:

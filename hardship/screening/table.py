@@ -41,9 +41,14 @@ def tabulate(
 
     standing = table["rank"] / table["rank"].groupby(table["pool"]).transform("count")
     queues = raise_flags(table.loc[standing.sort_values(kind="stable").index], settings)
-    table["flags"] = [[flag.value for flag in queues if student in queues[flag]] for student in table.index]
+    raised = {flag.value: set(queue) for flag, queue in queues.items()}
+    table["flags"] = [
+        [flag for flag in raised if student in raised[flag]] for student in table.index.tolist()
+    ]
     checks = {student: _checks(row) for student, row in table.loc[queues[Flag.CHECK_ANSWERS]].iterrows()}
-    table["checks"] = [checks.get(student, []) for student in table.index]
+    table["checks"] = pd.Series(
+        {student: checks.get(student, []) for student in table.index.tolist()}, dtype=object
+    )
     return table
 
 

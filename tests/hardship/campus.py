@@ -67,3 +67,20 @@ def make_campus(size, days=28):
         }
     )
     return students, table[random.random(len(who)) < 0.65 + 0.05 * hardship[who]]
+
+
+def make_sheets(levels, seed=0):
+    """A sheet for each student. Income, debt and troubles follow their level; the rest is noise."""
+    random, size = np.random.default_rng(seed), len(levels)
+    hardship = np.minimum(levels.to_numpy(float), 1) + 0.3 * levels.to_numpy(float)
+    signs = hardship + random.normal(0, 0.8, (3, size))
+    sheets = pd.DataFrame(
+        {
+            "income": (9000 * np.exp(-signs[0])).round(-1),
+            "debt": np.where(signs[1] > 1, "yes", "no"),
+            "troubles": [["flood", "illness"][: int(sign > 0.8) + int(sign > 2)] for sign in signs[2]],
+            **{f"other_{number}": random.choice(list("abc"), size) for number in range(6)},
+        },
+        index=levels.index,
+    )
+    return sheets.assign(income=sheets["income"].mask(random.random(size) < 0.05))
