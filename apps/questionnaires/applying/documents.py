@@ -1,6 +1,7 @@
 """What an uploaded file becomes: a PDF as it is, or a small JPEG that carries nothing but its pixels."""
 
 import threading
+import warnings
 from io import BytesIO
 
 from django.core.files import File
@@ -19,6 +20,8 @@ LONGEST_SIDE = 2400
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# Pillow would warn of an ordinary 108-megapixel photo. `MOST_PIXELS` is the stricter guard.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 # One photo can take half a gigabyte while it is open.
 _decoding = threading.Semaphore(2)
 

@@ -6,13 +6,15 @@ import { post } from "./server.js";
 import { vault } from "./vault.js";
 
 const DELAY = 1200;
+const LONGEST_DELAY = 10000;
 const RETRY = 4000;
 
 const status = document.getElementById("saving");
 const kept = vault(form.dataset.secret);
 const unsent = new Map();
 let sending = Promise.resolve();
-let timer, reply, failing;
+let timer, reply, failing, busy;
+let pause = DELAY;
 
 function tell(state, text = status.dataset[state]) {
   status.dataset.state = state;
@@ -20,7 +22,7 @@ function tell(state, text = status.dataset[state]) {
 }
 
 function saveIn(delay) {
-  timer ??= setTimeout(save, delay);
+  if (!busy) timer ??= setTimeout(save, delay);
 }
 
 const encoded = (changes) =>
@@ -35,7 +37,12 @@ export function save() {
 
 async function send() {
   const sent = new Map(unsent);
+  const began = performance.now();
+  busy = true;
   const { text, trouble, refusal } = await post(form.dataset.save, encoded(sent), { seconds: 20 });
+  busy = false;
+  // A slow server is a busy one, so every page asks less often.
+  pause = Math.min(DELAY + 4 * (performance.now() - began), LONGEST_DELAY);
   failing = Boolean(trouble);
   if (trouble) {
     tell(trouble, refusal);
@@ -52,6 +59,7 @@ async function send() {
   arrange();
   showMessages();
   tell(unsent.size ? "saving" : "saved");
+  if (unsent.size) saveIn(pause);
   return !unsent.size;
 }
 
@@ -73,7 +81,7 @@ function changed(name) {
   unsent.set(name, read(name));
   kept.keep(unsent);
   if (!failing) tell("saving");
-  saveIn(DELAY);
+  saveIn(pause);
 }
 
 // A phone may freeze or close a hidden page without warning, and only a keepalive request outlives it.
