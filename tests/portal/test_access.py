@@ -1,6 +1,6 @@
 """Every URL, tried as every role.
 
-Each `tests/*/access.py` has `urls(campus)`, which makes what its pages need and returns, by URL name, who may
+Each `tests/**/access.py` has `urls(campus)`, which makes what its pages need and returns, by URL name, who may
 open it and then its arguments.
 """
 
@@ -16,7 +16,8 @@ from apps.accounts.models import AuditEntry, Role, User
 from apps.campus.models import Student
 from tests.roles import ANYONE
 
-FOLDERS = sorted(path.parent.name for path in Path(__file__).parents[1].glob("*/access.py"))
+TESTS = Path(__file__).parents[1]
+FOLDERS = sorted(".".join(path.parent.relative_to(TESTS).parts) for path in TESTS.rglob("access.py"))
 
 
 def listed(folder, campus):
