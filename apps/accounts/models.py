@@ -28,6 +28,7 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     username = models.CharField(_("Username"), max_length=64, unique=True)
     name = models.CharField(_("Name"), max_length=100, blank=True)
+    email = models.EmailField(_("Email address"), blank=True)
     role = models.CharField(_("Role"), max_length=16, choices=Role)
     is_active = models.BooleanField(_("May sign in"), default=True)
     # Someone else has seen this password, so it is good only for choosing another.
@@ -80,3 +81,26 @@ class AuditEntry(models.Model):
     @property
     def action_label(self) -> str:
         return gettext(self.action)
+
+
+class Notification(models.Model):
+    """A fixed sentence and a link. What it is about stays behind the link, where permission is checked."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notifications")
+    message = models.CharField(max_length=200)
+    href = models.CharField(max_length=200)
+    at = models.DateTimeField(auto_now_add=True)
+    read_at = models.DateTimeField(null=True)
+    # When to try the email next. Empty if none is owed.
+    mail_due = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user", "message", "href"], condition=models.Q(read_at=None), name="no_unread_twin"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return gettext(self.message)
