@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordChangeForm
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
@@ -7,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.models import User
 
 PASSWORD_HELP = _("At least 10 characters, not all digits, and nothing easy to guess.")
+EMAIL_HELP = _("Optional. An email only says that something is waiting here, never what it holds.")
 
 
 class SignInForm(AuthenticationForm):
@@ -25,6 +27,10 @@ class FirstAdminForm(BaseUserCreationForm):  # type: ignore[type-arg]
         super().__init__(*args, **kwargs)
         self.fields["username"].widget.attrs["autocomplete"] = "username"
         self.fields["password1"].help_text = PASSWORD_HELP
+
+
+class EmailForm(forms.Form):
+    email = forms.EmailField(label=_("Email address"), max_length=254, required=False, help_text=EMAIL_HELP)
 
 
 class NewPasswordForm(PasswordChangeForm):

@@ -9,5 +9,8 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("setup/<str:token>/", views.setup, name="setup"),
     path("password/", views.password, name="password"),
+    path("notifications/", views.notification_list, name="notifications"),
+    path("notifications/read/", views.read_notifications, name="read_notifications"),
+    path("notifications/<int:pk>/", views.follow_notification, name="notification"),
     path("audit/", views.audit_log, name="audit_log"),
 ]

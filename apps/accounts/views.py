@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
@@ -7,13 +8,14 @@ from django.contrib.auth.views import LoginView
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
 
-from apps.accounts import audit, services
+from apps.accounts import audit, notifications, services
 from apps.accounts.access import SignedInRequest, office_only
-from apps.accounts.forms import FirstAdminForm, NewPasswordForm, SignInForm
+from apps.accounts.forms import EmailForm, FirstAdminForm, NewPasswordForm, SignInForm
 from apps.accounts.listing import search_text
 from apps.accounts.models import AuditEntry
 
@@ -47,6 +49,32 @@ def password(request: SignedInRequest) -> HttpResponse:
         messages.success(request, gettext("Your password has been changed."))
         return redirect("home")
     return render(request, "accounts/password.html", {"form": form})
+
+
+def notification_list(request: SignedInRequest) -> HttpResponse:
+    form = EmailForm(request.POST or None, initial={"email": request.user.email})
+    if form.is_valid():
+        notifications.set_own_email(request.user, form.cleaned_data["email"])
+        messages.success(request, gettext("Your email address has been saved."))
+        return redirect("accounts:notifications")
+    page = Paginator(request.user.notifications.all(), 50).get_page(request.GET.get("page"))
+    context = {"page": page, "form": form, "sends_email": bool(settings.EMAIL_HOST)}
+    return render(request, "accounts/notifications.html", context)
+
+
+def follow_notification(request: SignedInRequest, pk: int) -> HttpResponse:
+    own = request.user.notifications.filter(pk=pk)
+    href = get_object_or_404(own).href
+    notifications.mark_read(own)
+    return redirect(href)
+
+
+@require_POST
+def read_notifications(request: SignedInRequest) -> HttpResponse:
+    # Any that came after the page was drawn have not been read.
+    up_to = request.POST.get("up_to", "")[:18]
+    notifications.mark_read(request.user.notifications.filter(pk__lte=int(up_to) if up_to.isdecimal() else 0))
+    return redirect("accounts:notifications")
 
 
 @office_only

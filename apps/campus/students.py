@@ -40,12 +40,14 @@ def update_open_rounds(only: Collection[int] | None = None) -> None:
 
 
 @transaction.atomic
-def save_student(actor: User, student: Student) -> None:
+def save_student(actor: User, student: Student, email: str | None = None) -> None:
     require(actor, Role.OFFICE)
     if student.pk:
         # Consent is the student's alone, and may have changed since the form was drawn.
         student.save(update_fields=["name", "sex", *Placement.FIELDS])
         User.objects.filter(student=student).update(name=student.name)
+        if email is not None:
+            User.objects.filter(student=student).update(email=email)
         audit.record(actor, gettext_noop("Changed a student"), student)
     else:
         student.save()

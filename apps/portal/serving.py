@@ -20,6 +20,7 @@ from django.core.wsgi import get_wsgi_application
 from django.utils.translation import gettext
 from waitress.server import create_server
 
+from apps.accounts.mail import send_due
 from apps.accounts.refusal import Refusal
 from apps.jobs.local_worker import interrupt_on_signals, repeat
 from apps.jobs.services import sweep
@@ -61,6 +62,7 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
             ident="AidPortal",
         )
         repeat(sweep, every=SWEEP_SECONDS)
+        repeat(send_due, every=SWEEP_SECONDS)
         repeat(SessionStore.clear_expired, every=3600)
         announce(_open_address(host, listener))
         server.run()

@@ -1,9 +1,14 @@
+from apps.accounts.notifications import notify
 from apps.accounts.services import setup_token
-from tests.roles import ANYONE, NOBODY, OFFICE, SIGNED_IN
+from tests.roles import ANYONE, NOBODY, OFFICE, SIGNED_IN, STUDENT
 
 
 def urls(campus):
+    notify([campus.student], "Something needs you.", "/")
     return {
+        "accounts:notifications": (SIGNED_IN,),
+        "accounts:read_notifications": (SIGNED_IN,),
+        "accounts:notification": (STUDENT, campus.student.notifications.first().pk),
         "set_language": (ANYONE,),
         "accounts:sign_in": (ANYONE,),
         "accounts:sign_out": (SIGNED_IN,),

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.forms import EMAIL_HELP
 from apps.accounts.models import STAFF, Role, User
 from apps.campus.models import College, SchoolClass
 
@@ -25,12 +26,15 @@ class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
         help_text=_("They see every student of these. Give a counsellor a college if it has no classes."),
     )
 
-    field_order = ["username", "name", "role", "colleges", "is_active"]
+    field_order = ["username", "name", "email", "role", "colleges", "is_active"]
 
     class Meta:
         model = User
-        fields = ["username", "name", "role", "is_active"]
-        help_texts = {"is_active": _("Untick this when they leave. Their decisions keep their name.")}
+        fields = ["username", "name", "email", "role", "is_active"]
+        help_texts = {
+            "email": EMAIL_HELP,
+            "is_active": _("Untick this when they leave. Their decisions keep their name."),
+        }
         error_messages = {"username": {"unique": _("Someone already has this username.")}}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.forms import EmailForm
 from apps.campus.models import SchoolClass, Student
 from apps.tables.cleaning import Unreadable, identifier, tidy
 
@@ -32,6 +33,9 @@ class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(*args, **kwargs)
         # Cards, grades and lists all find the student by this number.
         self.fields["number"].disabled = bool(self.instance.pk)
+        if self.instance.user:
+            self.fields.update(EmailForm().fields)
+            self.initial["email"] = self.instance.user.email
         try:
             college = self.fields["college"].clean(self["college"].value())
         except ValidationError:

@@ -43,7 +43,7 @@ def edit(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     initial = {"college": search_id(request, "college")} if "college" in request.GET else {}
     form = StudentForm(request.POST or None, instance=student, initial=initial)
     if form.is_valid():
-        save_student(request.user, form.instance)
+        save_student(request.user, form.instance, form.cleaned_data.get("email"))
         messages.success(request, gettext("The student has been saved, on the roster and in open rounds."))
         return redirect(form.instance)
     return render(request, "campus/student.html", {"form": form, "student": student})
