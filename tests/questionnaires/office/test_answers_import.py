@@ -48,7 +48,7 @@ def test_a_wenjuanxing_export_fills_the_shipped_form(campus, bring):
     [
         "学号,1、Owns\nS1,Car┋Land\nS2,Land\nS3,Car\n",
         "Student ID,Owns\nS1,Car;Land;\nS2,Land;\nS3,Car;\n",
-        'Timestamp,What is your student ID?,Owns\n1/2/2024,S1,"Car, Land"\n1/2/2024,S2,Land\n1/2/2024,S3,Car\n',
+        'Timestamp,Your student ID?,Owns\n1/2/2024,S1,"Car, Land"\n1/2/2024,S2,Land\n1/2/2024,S3,Car\n',
         "学号,2、Owns(Car),2、(Land)\nS1,1,1\nS2,0,1\nS3,1,0\n",
         "学号,Owns/Car,Owns/Land\nS1,1,1\nS2,0,1\nS3,1,0\n",
         "学号,Owns [Car],Owns [Land]\nS1,Car,Land\nS2,,Land\nS3,Car,\n",
@@ -162,6 +162,14 @@ def test_an_answer_that_does_not_fit_is_reported(bring):
 
 
 def test_a_special_group_in_other_words_is_kept(campus, bring):
-    bring("学号,特殊群体类型\nS1,建档立卡户\nS2,无\nS3,孤儿\n")
+    bring("学号,特殊群体类型\nS1,建档立卡户\nS2,不属于以上任何类型\nS3,孤儿\n")
     assert [group.name for group in evidence.special_groups(campus.own)] == ["建档立卡户"]
     assert set(campus.round.enrolments.filter(evidence.in_special_group())) == {campus.own, campus.other}
+
+
+def test_a_point_that_may_separate_thousands_is_asked_about(bring):
+    text = "学号;家庭年收入\nS1;35.000\nS2;900\n"
+    with pytest.raises(Ambiguous, match="What does the point mean"):
+        bring(text)
+    bring(text, point="thousands")
+    assert held() == {"S1": {"yearly_income": 35000}, "S2": {"yearly_income": 900}}

@@ -17,7 +17,7 @@ from apps.questionnaires.office.imports.respondents import (
     round_names,
     rows_by_student,
 )
-from apps.questionnaires.office.imports.spelling import NO, YES, plain
+from apps.questionnaires.office.imports.spelling import NO, YES, plain, says_none
 from apps.questionnaires.office.models import AgencyEntry
 from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field, Importer
@@ -95,7 +95,7 @@ class AgencyImporter(Importer[list[Entry]]):
 def _group(row: Row) -> str | None:
     """From its own column, or from a yes-or-no column for each group. None if the row denies them all."""
     if row["group"]:
-        return None if plain(row["group"]) in NO else str(row["group"])
+        return None if says_none(row["group"]) else str(row["group"])
     asked = {heading[2:]: plain(cell) for heading, cell in row.others.items() if _ASKS_GROUP.match(heading)}
     ticked = [group for group, answer in asked.items() if answer in YES]
     if asked and all(answer in NO for answer in asked.values()):

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+
+from django.utils.translation import gettext
 
 from apps.questionnaires.office.imports.spelling import JOINER, NO, YES, option_text, plain, title
 from apps.tables.cleaning import tidy
 from apps.tables.mapping import Layout
-from apps.tables.reading import Row
+from apps.tables.reading import Reading, Row
 
 # What the tool itself records. It is never stored.
 _BOOKKEEPING = re.compile(
@@ -20,6 +22,7 @@ _BOOKKEEPING = re.compile(
 )
 _BLANKS = frozenset({"(空)", "(跳过)", "（空）", "（跳过）", "(未填写)", "(skipped)", "(empty)"})
 _CODED_BLANKS = frozenset({"-2", "-3"})  # 问卷星's, when it exports options by number.
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 _STEM_AND_OPTION = (
     re.compile(r"(.+?)[(（]((?:[^()（）]|[(（][^()（）]*[)）])+)[)）]"),
     re.compile(r"(.+?)\[(.+)\]"),
@@ -76,6 +79,19 @@ def question_columns(layouts: Sequence[Layout], rows: Sequence[Row]) -> tuple[li
             clean = {cell: "" if tidy(cell) in blanks else tidy(cell) for cell in set(raw)}
             columns.append(Column(heading, [clean[cell] for cell in raw]))
     return list(_joined(columns)), own
+
+
+def with_points_settled(reading: Reading, column: Column) -> Column:
+    """35.000 can be either number, unless another point in its column is plainly a decimal one."""
+    pointed = [cell for cell in column.counts if re.fullmatch(r"-?\d*(\.\d+)+", cell)]
+    if not (pointed and all(map(_GROUPED.fullmatch, pointed))):
+        return column
+    text = gettext("“%(question)s” has numbers such as %(value)s. What does the point mean in such columns?")
+    choices = {"decimal": gettext("It is a decimal point"), "thousands": gettext("It separates thousands")}
+    if reading.ask("point", text % {"question": column.title, "value": pointed[0]}, choices) == "decimal":
+        return column
+    whole = {cell: cell.replace(".", "") for cell in pointed}
+    return replace(column, cells=[whole.get(cell, cell) for cell in column.cells])
 
 
 def _free_places(layout: Layout) -> dict[str, int]:

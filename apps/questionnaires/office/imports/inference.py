@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from apps.questionnaires.definition import Kind, Mark, Option, Question, Words
 from apps.questionnaires.office.digests import digest
 from apps.questionnaires.office.imports.columns import Column
-from apps.questionnaires.office.imports.spelling import NO, NONE, YES, number, plain, plain_title
+from apps.questionnaires.office.imports.spelling import NO, YES, number, plain, plain_title, says_none
 from apps.questionnaires.office.sensitive import Concern, concern_in_column
 
 IMPORTED = "column_"  # Starts the key of such a question.
@@ -48,7 +48,7 @@ def infer(
     else:
         kind = Kind.MULTIPLE if column.separator or is_special else Kind.CHOICE
     mark = Mark.SPECIAL_GROUPS if is_special and kind == Kind.MULTIPLE else None
-    texts = [text for text in ticks if not (mark and plain(text) in NONE)]
+    texts = [text for text in ticks if not (mark and says_none(text))]
     key = IMPORTED + digest([plain_title(column.heading), kind])[:10]
     while key in taken:
         key += "_"

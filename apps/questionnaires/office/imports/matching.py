@@ -10,7 +10,15 @@ from typing import Any
 from apps.questionnaires.definition import Form, Kind, Mark, Question, Words
 from apps.questionnaires.office.imports.columns import Column
 from apps.questionnaires.office.imports.inference import IMPORTED, MAX_OPTIONS, options_from
-from apps.questionnaires.office.imports.spelling import NO, NONE, YES, number, option_text, plain, plain_title
+from apps.questionnaires.office.imports.spelling import (
+    NO,
+    YES,
+    number,
+    option_text,
+    plain,
+    plain_title,
+    says_none,
+)
 from apps.tables.cleaning import narrow
 
 _SEPARATORS = re.compile("([┋;|,、])")
@@ -85,17 +93,17 @@ class Match:
                     ticked.add(key)
                     break
             else:
-                if plain(option_text(pieces[start])) not in {"", *NONE}:
+                if pieces[start].strip() and not says_none(pieces[start]):
                     return None
             start = end + 1
         return [option.key for option in self.question.options if option.key in ticked]
 
     def _number(self, cell: str) -> float | None:
         question, value = self.question, number(cell)
-        if value is None and plain(cell) in NONE:
+        if value is None and plain(cell) in NO:
             value = 0
-        elif value is None and question.key.startswith(IMPORTED) and plain(cell) in YES | NO:
-            value = int(plain(cell) in YES)
+        elif value is None and question.key.startswith(IMPORTED) and plain(cell) in YES:
+            value = 1
         if value is None or question.kind == Kind.SCALE:
             return value if value in question.steps else None
         too_low = question.minimum is not None and value < question.minimum

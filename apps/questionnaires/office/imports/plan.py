@@ -10,7 +10,7 @@ from apps.campus.models import Round
 from apps.campus.rounds import level_names_for_new_round
 from apps.questionnaires.definition import Answers, Form, Kind, Question, Section, Words
 from apps.questionnaires.models import Application, Source, Status
-from apps.questionnaires.office.imports.columns import Column, question_columns
+from apps.questionnaires.office.imports.columns import Column, question_columns, with_points_settled
 from apps.questionnaires.office.imports.inference import infer
 from apps.questionnaires.office.imports.matching import Match, matches
 from apps.questionnaires.office.imports.respondents import one_row_each, round_and_students, rows_by_student
@@ -52,6 +52,7 @@ def make_plan(reading: Reading) -> AnswersPlan:
     if not rows:
         return AnswersPlan(Form(), frozenset(), {}, own_form, {})
     columns, unread = question_columns(reading.layouts, rows)
+    columns = [with_points_settled(reading, column) for column in columns]
     if not any(column.counts for column in columns):
         raise Refusal(gettext("The file has student numbers, but no answers beside them."))
     form, found, concerns = _fit(reading, round, own_form, columns, applications.counted().exists())

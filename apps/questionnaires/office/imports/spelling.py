@@ -12,15 +12,20 @@ _KIND_HINT = re.compile(r"[\[【(（](可多选|[单多]选题?|填空题?|量�
 _POLITE = re.compile(r"^(请问|请(填写|输入|选择))?([您你]的?)?|^(whatis|please(enter|select))?your")
 _FILLED_IN = re.compile("〖.*?〗")
 _UNIT = re.compile(r"(口人|[人口个岁位名间]|平方米|平米|m2|元?/[年月]|yuan)$")
-NONE = frozenset(
-    {"无", "没有", "否", "以上都不是", "以上均无", "以上都没有", "都不是", "no", "none", "noneoftheabove"}
+_NONE = re.compile(
+    "无|没有|否|no|none(of.*)?|notapplicable|(以上|上述).{0,4}[不无没非].*|[都均皆]?不(是|属于.*|符合.*|适用)|"
+    "[非无]特殊.*|普通(家庭|学生)?"
 )
 YES = frozenset({"是", "有", "yes", "y", "true", "1", "1.0", "√", "✓", "选中", "checked"})
-NO = NONE | {"n", "false", "0", "0.0", "未选中", "unchecked"}
+NO = frozenset({"否", "无", "没有", "不是", "no", "none", "n", "false", "0", "0.0", "未选中", "unchecked"})
 
 
 def plain(text: str) -> str:
     return "".join(narrow(text).casefold().split())
+
+
+def says_none(text: str) -> bool:
+    return bool(_NONE.fullmatch(plain(option_text(text))))
 
 
 def title(heading: str) -> str:
