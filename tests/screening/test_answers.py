@@ -7,6 +7,7 @@ from django.urls import reverse
 from apps.accounts.models import User
 from apps.campus.rounds import create_round
 from apps.campus.students import account_for, set_card_consent
+from apps.committee.models import Listing
 from apps.questionnaires.applying.services import withdraw
 from apps.questionnaires.models import Application
 from apps.review.queue import Queue
@@ -32,6 +33,10 @@ def account(result):
 
 
 def test_a_withdrawal_leaves_only_what_the_other_evidence_says(answered, export, office, browse):
+    # So small a campus needs more unlisted applicants before a model can learn from them.
+    Listing.objects.filter(
+        enrolment__in=list(Application.objects.values_list("enrolment", flat=True)[::3])
+    ).delete()
     run = screen(answered)
     rows = export("results", answered)
     applicants = set(Application.objects.values_list("enrolment__student__number", flat=True))
