@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date, timedelta
 
 from django.db import transaction
 from django.db.models import ProtectedError
@@ -14,6 +15,7 @@ from apps.accounts.models import Role, User
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Level, Round
 from apps.campus.models.rounds import DEFAULT_LEVELS
+from apps.campus.signals import round_created
 from apps.campus.students import enrol_roster
 
 NAME_LENGTH = 50
@@ -40,7 +42,19 @@ def round_named(name: str) -> Round:
 
 def require_open(round: Round) -> None:
     if not Round.objects.open().filter(pk=round.pk).exists():
-        raise Refusal(gettext("Round %(name)s is closed, so it cannot be changed.") % {"name": round.name})
+        raise _closed(round)
+
+
+def hold_open(round: Round) -> None:
+    """As `require_open`, and until the transaction ends nobody else can close the round or hold it."""
+    if not Round.objects.open().filter(pk=round.pk).update(closed_at=None):
+        raise _closed(round)
+
+
+def carried_over(day: date | None, latest: Round, round: Round) -> date | None:
+    """The same weekday in a later year's round. A round of the same or an earlier year takes no dates."""
+    years = round.year - latest.year
+    return day + timedelta(weeks=52 * years) if day and years > 0 else None
 
 
 def level_names_for_new_round() -> list[str]:
@@ -49,8 +63,8 @@ def level_names_for_new_round() -> list[str]:
 
 
 @transaction.atomic
-def create_round(actor: User, name: str) -> Round:
-    """A new round copies the current roster, and the latest round's levels and meal hours."""
+def create_round(actor: User, name: str, *, planned: bool = False) -> Round:
+    """A new round copies the current roster and the latest round's settings. See `round_created`."""
     require(actor, Role.OFFICE)
     name = name.strip()
     _check_name(name)
@@ -61,12 +75,18 @@ def create_round(actor: User, name: str) -> Round:
         defaults={
             "year": int(year[0]) if year else academic_year(),
             "meal_hours": latest.meal_hours if latest else {},
+            "hide_suggestions": bool(latest and latest.hide_suggestions),
         },
     )
     if not created:
         raise Refusal(gettext("There is already a round named “%(name)s”.") % {"name": name})
+    if latest:
+        round.starts_on = carried_over(latest.starts_on, latest, round)
+        round.ends_on = carried_over(latest.ends_on, latest, round)
+        round.save(update_fields=["starts_on", "ends_on"])
     _name_levels(round, level_names)
     enrol_roster(round)
+    round_created.send(Round, round=round, latest=latest, planned=planned)
     audit.record(actor, gettext_noop("Created a round"), round)
     return round
 
@@ -77,7 +97,7 @@ def change_round(actor: User, round: Round, level_names: Sequence[str]) -> None:
     require_open(round)
     _check_name(round.name)
     check_level_names(level_names)
-    round.save(update_fields=["name", "year", "cards_from", "cards_to", "meal_hours"])
+    round.save(update_fields=["name", "year", "starts_on", "ends_on", "cards_from", "cards_to", "meal_hours"])
     _name_levels(round, level_names)
     audit.record(actor, gettext_noop("Changed a round"), round)
 
@@ -85,7 +105,7 @@ def change_round(actor: User, round: Round, level_names: Sequence[str]) -> None:
 @transaction.atomic
 def close_round(actor: User, round: Round) -> None:
     require(actor, Role.OFFICE)
-    require_open(round)
+    hold_open(round)
     Round.objects.filter(pk=round.pk).update(closed_at=timezone.now())
     audit.record(actor, gettext_noop("Closed a round"), round)
 
@@ -106,6 +126,10 @@ def check_level_names(names: Sequence[str]) -> None:
         raise Refusal(gettext("Each level needs a name of its own."))
     if "none" in folded:
         raise Refusal(gettext("A level cannot be named “none”: exports use that for students with no level."))
+
+
+def _closed(round: Round) -> Refusal:
+    return Refusal(gettext("Round %(name)s is closed, so it cannot be changed.") % {"name": round.name})
 
 
 def _check_name(name: str) -> None:

@@ -1,5 +1,7 @@
 """The committee's list, as the apps above it read and write it."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
@@ -33,8 +35,18 @@ def mark_complete(actor: User, round: Round, *, complete: bool) -> None:
     audit.record(actor, gettext_noop("Said whether a list is complete"), round, complete=complete)
 
 
-def write_decision(enrolment: Enrolment, level: Level | None, *, prompted: bool) -> None:
-    """Called by the last stage of review, inside its transaction."""
-    Listing.objects.update_or_create(
-        enrolment=enrolment, defaults={"level": level, "decided": True, "prompted": prompted}
+def write_decisions(listings: Iterable[Listing]) -> None:
+    """Called by the last stage of review, inside its transaction. No import can then replace them."""
+    rows = list(listings)
+    for row in rows:
+        row.decided = True
+    Listing.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        unique_fields=["enrolment"],
+        update_fields=["level", "decided", "prompted"],
     )
+
+
+def write_decision(enrolment: Enrolment, level: Level | None, *, prompted: bool) -> None:
+    write_decisions([Listing(enrolment=enrolment, level=level, prompted=prompted)])

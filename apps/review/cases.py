@@ -1,20 +1,36 @@
 """A case: one student in one round, with the latest run's findings and what people have decided."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
+from django.db.models import F
 from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.models import User
 from apps.campus.models import Enrolment, Level, Round
 from apps.committee.listing import is_complete
+from apps.committee.models import Listing
 from apps.questionnaires.evidence import describe
-from apps.review.flags import OPEN, STATES, Flags
-from apps.review.models import Decision
+from apps.questionnaires.models import COUNTED, Status
+from apps.review.course import Course, histories
+from apps.review.flags import LEADING, OPEN, STATES, Flags
+from apps.review.models import CLOSINGS, Decision, Outcome, Progress, Stage
+from apps.review.stages import stages_of
 from apps.screening import wording
 from apps.screening.models import Result, Run
 from apps.screening.report import group_name
 
 BATCH = 2000
+# Stands in for the flags that point one way, while suggestions are hidden.
+LOOK = "look"
+LOOK_WORDS = replace(
+    wording.FLAGS[LEADING[0]],
+    label=_("Worth a look"),
+    meaning=_("The screening says why once you have given your own level."),
+    symbol="eye",
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +40,7 @@ class CaseFlag:
 
     @property
     def words(self) -> wording.FlagWords:
-        return wording.FLAGS[self.key]
+        return LOOK_WORDS if self.key == LOOK else wording.FLAGS[self.key]
 
     @property
     def is_open(self) -> bool:
@@ -59,12 +75,70 @@ class Case:
     suggestion: Standing
     result: Result | None
     flags: list[CaseFlag]
-    decision: Decision | None
+    course: Course
+    # The application's status, and the level in the round before.
+    application: str | None
+    last_round: Level | None
+    top_rank: int
     describe: wording.Describe
+    is_veiled: bool = False
 
     @property
     def version(self) -> int:
-        return self.decision.version + 1 if self.decision else 0
+        return len(self.course.history)
+
+    @property
+    def decision(self) -> Decision | None:
+        """The last level given or flag closed."""
+        history = reversed(self.course.history)
+        return next((each for each in history if each.outcome in (Outcome.LEVEL, *CLOSINGS)), None)
+
+    @property
+    def has_applied(self) -> bool:
+        return self.application in COUNTED
+
+    @property
+    def is_waiting(self) -> bool:
+        """For a stage's level. `routing.waiting_at` says the same in SQL."""
+        if self.course.progress:
+            return not self.course.is_decided
+        return self.has_applied and not hasattr(self.enrolment, "listing")
+
+    @property
+    def caution(self) -> str:
+        """What a reviewer must know before passing the case on."""
+        if self.enrolment.has_left:
+            return self.enrolment.get_status_display()
+        if self.application in (Status.RETURNED, Status.WITHDRAWN):
+            return str(Status(self.application).label)
+        return ""
+
+    def rank_before(self, stage: Stage) -> int | None:
+        """What a level at this stage would replace: an earlier stage's, the list's or last round's."""
+        earlier = [each for number, each in sorted(self.course.standing.items()) if number < stage.number]
+        if earlier and not self.course.is_decided:
+            return earlier[-1].rank
+        if hasattr(self.enrolment, "listing"):
+            return self.committee.rank
+        # The office may have fewer levels now.
+        return self.last_round and min(self.last_round.rank, self.top_rank)
+
+    def as_if_decided(self) -> "Case":
+        return replace(self, course=replace(self.course, progress=Progress(stage=None)))
+
+    def as_seen_by(self, viewer: User | None) -> "Case":
+        """Without the run's opinion, if the office hides it and the viewer has given no level."""
+        if not hides_suggestions(self.enrolment.round, viewer):
+            return self
+        if viewer and self.course.has(Outcome.LEVEL, by=viewer):
+            return self
+        result = copy(self.result)
+        if result:
+            result.need = result.rank = result.suggested_rank = result.second_opinion = None
+            result.reasons = []
+        flags = [CaseFlag(LOOK, flag.state) for flag in self.flags if flag.key in LEADING][:1]
+        flags += [flag for flag in self.flags if flag.key not in LEADING]
+        return replace(self, suggestion=Standing(None), result=result, flags=flags, is_veiled=True)
 
     @property
     def placement(self) -> list[str]:
@@ -86,29 +160,46 @@ class Case:
         return bool(self.result and self.result.rank)
 
 
-def load(round: Round, run: Run | None, enrolment_ids: Iterable[int]) -> Iterator[Case]:
-    """The cases in the order given, with a fixed number of queries for each batch."""
+def hides_suggestions(round: Round, viewer: User | None) -> bool:
+    """The command line reviews nothing, so nothing is hidden from it."""
+    return round.hide_suggestions and round.is_open and (viewer is None or viewer.pk is not None)
+
+
+def load(
+    round: Round, run: Run | None, enrolment_ids: Iterable[int], viewer: User | None = None
+) -> Iterator[Case]:
+    """The cases in the order given, as the viewer may see them, in a fixed number of queries a batch."""
     levels = {level.rank: level for level in round.levels.all()}
     complete, flags, words = is_complete(round), Flags(round, run), describe(round)
-    enrolments = Enrolment.objects.select_related("student", "college", "school_class", "listing__level")
+    enrolments = Enrolment.objects.select_related(
+        "student", "college", "school_class", "listing__level", "progress"
+    )
+    enrolments = enrolments.annotate(application_status=F("application__status"))
+    stages, before = stages_of(round), Round.objects.filter(year__lt=round.year)[:1]
+    earlier = Listing.objects.filter(enrolment__round__in=before).select_related("level")
+    earlier = earlier.annotate(student=F("enrolment__student"))
     found = (run.results if run else Result.objects.none()).defer("figures", "monthly", "stand_ins")
-    oldest_first = Decision.objects.select_related("level").reverse()
     wanted = list(enrolment_ids)
     for start in range(0, len(wanted), BATCH):
         ids = wanted[start : start + BATCH]
         batch, states = enrolments.in_bulk(ids), flags.states(ids)
         results = {result.enrolment_id: result for result in found.filter(enrolment__in=ids)}
-        decisions = {each.enrolment_id: each for each in oldest_first.filter(enrolment__in=ids)}
+        students, history = [each.student_id for each in batch.values()], histories(ids)
+        last = {each.student: each.level for each in earlier.filter(enrolment__student__in=students)}
         for pk in ids:
+            batch[pk].round = round
             yield Case(
                 batch[pk],
                 _committee(batch[pk], complete),
                 _suggestion(results.get(pk), levels),
                 results.get(pk),
                 [CaseFlag(flag, state) for flag, state in states[pk].items()],
-                decisions.get(pk),
+                Course(stages, history[pk], getattr(batch[pk], "progress", None)),
+                batch[pk].application_status,
+                last.get(batch[pk].student_id),
+                len(levels),
                 words,
-            )
+            ).as_seen_by(viewer)
 
 
 def _committee(enrolment: Enrolment, list_is_complete: bool) -> Standing:

@@ -26,6 +26,10 @@ class Round(models.Model):
     name = models.CharField(pgettext_lazy("thing", "Name"), max_length=50, unique=True)
     # Orders rounds, since an office may well enter last year's after this year's.
     year = models.PositiveSmallIntegerField(_("Year in which it starts"))
+    starts_on = models.DateField(_("First day of recognition"), null=True, blank=True)
+    ends_on = models.DateField(_("Last day of recognition"), null=True, blank=True)
+    # From each reviewer, on each case, until they have given their own level.
+    hide_suggestions = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True, blank=True)
     cards_from = models.DateField(_("First day of card data"), null=True, blank=True)
     cards_to = models.DateField(_("Last day of card data"), null=True, blank=True)
