@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
-from hardship.screening.agreement import measure_agreements
+from hardship.screening.agreement import best_order, measure_agreements
 from hardship.screening.answer_members import answer_members, question_ranking
 from hardship.screening.answer_reasons import give_answer_reasons
 from hardship.screening.answers import Answers
@@ -55,8 +55,9 @@ def order_by_points(points: pd.Series, labelled: pd.DataFrame, settings: Setting
     if (labels > 0).sum() >= MIN_PER_CLASS:
         levels = suggest_levels(findings["rank"], labels, settings.levels)
         findings["suggested_level"] = levels.groupby(points).transform("median").astype(int)
-    agreement = measure_agreements({"points": points}, labels[~labelled["prompted"][labels.index]] > 0)
-    return Applicants(Ordering("rule", findings, agreement=agreement), findings)
+    scores = points.to_frame("points")
+    agreement = measure_agreements(scores, labels[~labelled["prompted"][labels.index]] > 0)
+    return Applicants(Ordering("rule", findings, 0, agreement, "points", scores), findings)
 
 
 def order_by_answers(
@@ -74,32 +75,41 @@ def order_by_answers(
     alone, combined = expit(estimate.odds), expit(estimate.odds + np.nan_to_num(shift))
     taught, now = lessons.levels != UNTAUGHT, slice(len(sheets))
 
-    def findings(need: NDArray[np.float64]) -> pd.DataFrame:
-        levels = suggest_levels(pd.Series(-need), pd.Series(lessons.levels)[taught], settings.levels)
-        found = pd.DataFrame({"need": need[now], "suggested_level": levels.to_numpy()[now]}, sheets.index)
-        return found.assign(rank=rank_by(found["need"], settings.seed))
+    points = answers.points.astype(float).reindex(sheets.index)
+    scores = pd.DataFrame({"combined": combined, "answers_only": alone})
+    scores = scores.join(estimate.scores.reset_index(drop=True)).assign(points=pd.Series(points.to_numpy()))
+    # Today's points say nothing of the earlier sheets, so where those teach the points go unmeasured.
+    labels = pd.Series(lessons.levels)[taught]
+    listed = labels[~lessons.prompted[taught]] > 0
+
+    def findings(need: NDArray[np.float64], reasons: pd.Series) -> tuple[str, pd.DataFrame]:
+        ordered_by = best_order(scores.assign(combined=need), ["points"], listed)
+        standing = pd.Series(need)
+        if ordered_by == "points":
+            # Whoever has no points keeps the place that the model gives them.
+            standing = scores["points"].rank(pct=True).fillna(standing.rank(pct=True))
+            reasons = reasons.where(points.isna(), pd.Series([[] for _ in points], points.index))
+        levels = suggest_levels(-standing, labels, settings.levels)
+        found = pd.DataFrame({"need": need, "suggested_level": levels})[now].set_axis(sheets.index)
+        rank = rank_by(standing[now].set_axis(sheets.index), settings.seed)
+        return ordered_by, found.assign(rank=rank, reasons=reasons)
 
     parts = pd.DataFrame(estimate.parts[now], sheets.index, lessons.encoded.questions)
     reasons = give_answer_reasons(answers.sheets, sheets, parts)
-    without_cards = findings(alone).assign(reasons=reasons, evidence=_evidence(sheets.index))
     moved = pd.Series(shift[now], sheets.index).dropna()
-    with_cards = findings(combined).assign(
-        reasons=_add_card_reason(reasons, moved, cards),
-        evidence=_evidence(sheets.index, moved.index),
+    _, without_cards = findings(alone, reasons)
+    ordered_by, with_cards = findings(combined, _add_card_reason(reasons, moved, cards))
+    ordering = Ordering(
+        "model",
+        with_cards.assign(evidence=_evidence(sheets.index, moved.index)),
+        int((taught & lessons.trusted).sum()),
+        measure_agreements(scores, listed),
+        ordered_by,
+        scores[now].set_axis(sheets.index).dropna(how="all", axis=1),
     )
-
-    scores = {
-        "combined": combined,
-        "answers_only": alone,
-        **{name: estimate.scores[name] for name in members},
-    }
-    if lessons.source != "earlier_round":  # Today's points say nothing of the earlier sheets.
-        scores["points"] = answers.points.astype(float).reindex(sheets.index)
-    listed = pd.Series(lessons.levels > 0)[taught & ~lessons.prompted]
-    agreement = measure_agreements({name: pd.Series(np.array(each)) for name, each in scores.items()}, listed)
     return Applicants(
-        Ordering("model", with_cards, int((taught & lessons.trusted).sum()), agreement),
-        without_cards,
+        ordering,
+        without_cards.assign(evidence=_evidence(sheets.index)),
         lessons.source,
         int((taught & ~lessons.trusted).sum()),
         question_ranking(lessons.encoded, estimate.notes["ffm"]),

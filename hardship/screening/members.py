@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 from hardship.estimators.forward_search import FScoreSelector
 from hardship.estimators.knn import MahalanobisKNN
+from hardship.estimators.rank_sum import RankSumSelector
 from hardship.screening.features import CardFeatures
 from hardship.screening.rules import MA_FEATURES
 from hardship.vocabulary import Figure
@@ -49,6 +51,16 @@ def card_members(cards: CardFeatures, seed: int) -> dict[str, Member]:
             note=lambda fitted: fitted[0].get_feature_names_out(KNN_FEATURES).tolist(),
         ),
     }
+
+
+def feature_ranking(cards: CardFeatures, labels: pd.Series) -> list[dict[str, Any]]:
+    """The features that have a plain name, by how closely each goes with the levels. It feeds no model."""
+    selector = RankSumSelector().fit(cards.habits.loc[labels.index, KNN_FEATURES], labels.astype(int))
+    ranking = [
+        {"feature": name, "rsr": float(rsr), "spearman": float(spearman)}
+        for name, rsr, spearman in zip(KNN_FEATURES, selector.scores_, selector.spearman_, strict=True)
+    ]
+    return sorted(ranking, key=itemgetter("rsr"), reverse=True)
 
 
 def selected_features(selections: Sequence[Sequence[str]]) -> list[str]:

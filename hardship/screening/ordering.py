@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from hardship.screening.agreement import measure_agreements
+from hardship.screening.agreement import best_order, measure_agreements
 from hardship.screening.crossfit import UNTAUGHT, can_learn, cross_fit, rank_by
 from hardship.screening.features import CardFeatures
-from hardship.screening.members import card_members, selected_features
+from hardship.screening.members import card_members, feature_ranking, selected_features
 from hardship.screening.queues import suggest_levels
 from hardship.screening.reasons import give_reasons
 from hardship.screening.rules import kmeans_margin, lowest_spend, sixty_meal_rule
@@ -25,9 +25,11 @@ class Ordering:
     findings: pd.DataFrame = field(default_factory=pd.DataFrame)
     trained_on: int = 0
     agreement: dict[str, dict[str, float]] = field(default_factory=dict)
+    ordered_by: str | None = None  # "model", or a column of `scores`.
+    scores: pd.DataFrame = field(default_factory=pd.DataFrame)
     selected_features: list[str] = field(default_factory=list)
-    # The scores that `agreement` measures, and `Estimate.views` with a column for each fold.
-    scores: dict[str, pd.Series] = field(default_factory=dict)
+    features: list[dict[str, Any]] = field(default_factory=list)
+    # `Estimate.views`, with a column for each fold.
     views: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
@@ -37,29 +39,31 @@ def order_by_cards(
     """`labelled` holds the students whose label means something: `label` and `prompted`."""
     students = cards.habits.index
     labelled = labelled[labelled.index.isin(students)]
-    margin, rule = kmeans_margin(cards), sixty_meal_rule(cards)
-    if not can_learn(labelled["label"], labelled["prompted"], settings.seed):
-        return Ordering("rule", _findings(cards, rule if margin is None else margin, margin, settings.seed))
-
+    margin = kmeans_margin(cards)
     label_free = pd.DataFrame({} if margin is None else {"kmeans": margin}, index=students)
+    rules = pd.DataFrame({"sixty_meals": sixty_meal_rule(cards), "lowest_spend": lowest_spend(cards)})
+    if not can_learn(labelled["label"], labelled["prompted"], settings.seed):
+        scores = label_free.join(rules)
+        findings = _findings(cards, scores.iloc[:, 0], margin, settings.seed)
+        return Ordering("rule", findings, ordered_by=scores.columns[0], scores=scores)
+
     levels = labelled["label"].reindex(students, fill_value=UNTAUGHT).to_numpy(np.int64)
     estimate = cross_fit(card_members(cards, settings.seed), label_free, levels, settings.seed, progress)
-    need = pd.Series(expit(estimate.odds), students)
-    findings = _findings(cards, need, margin, settings.seed).assign(need=need)
+    need = pd.Series(expit(estimate.odds), students, name="combined")
+    scores = pd.concat([need, estimate.scores, rules], axis=1)
+    listed = labelled["label"][~labelled["prompted"]] > 0
+    ordered_by = best_order(scores, rules.columns, listed)
+    findings = _findings(cards, rules.get(ordered_by, need), margin, settings.seed).assign(need=need)
     findings["suggested_level"] = suggest_levels(findings["rank"], labelled["label"], settings.levels)
-    scores = {
-        "combined": need,
-        **{name: estimate.scores[name] for name in estimate.scores.columns},
-        "sixty_meals": rule,
-        "lowest_spend": lowest_spend(cards),
-    }
     return Ordering(
         "model",
         findings,
         len(labelled),
-        measure_agreements(scores, labelled["label"][~labelled["prompted"]] > 0),
-        selected_features(estimate.notes["md_knn"]),
+        measure_agreements(scores, listed),
+        ordered_by,
         scores,
+        selected_features(estimate.notes["md_knn"]),
+        feature_ranking(cards, labelled["label"]),
         pd.DataFrame(estimate.views.T, students),
     )
 

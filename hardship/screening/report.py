@@ -22,6 +22,7 @@ def write_report(
     def describe(pool: Pool, ordering: Ordering) -> dict[str, Any]:
         return {
             "method": ordering.method,
+            "ordered_by": ordering.ordered_by,
             "students": int((table["pool"] == pool).sum()),
             "trained_on": ordering.trained_on,
             "agreement": ordering.agreement,
@@ -51,6 +52,7 @@ def write_report(
             "from_hardship": int((listed & ~opinion).sum()),
         },
         "selected_features": by_cards.selected_features,
+        "features": by_cards.features,
         "pools": {
             Pool.CARDS.value: {**describe(Pool.CARDS, by_cards), "agreement": among_others},
             Pool.ANSWERS.value: {

@@ -46,6 +46,11 @@ class Screening:
     "points". That pool also has `set_aside` (sheets kept out of training), `questions` ({"question", "rsr"},
     the most telling first) and `taught_by`: "this_round", "earlier_round", "earlier_list" (this round's
     sheets with an earlier list) or None.
+
+    Each pool's `ordered_by` is "model", the key of the rule that its ranks, levels, flags and reasons follow
+    ("sixty_meals", "lowest_spend", "kmeans" or "points"), or None. `need` is the model's in any case. The
+    cards pool's choice is made on `report["agreement"]`, so that who applies does not change it.
+    `report["features"]` ranks card features: {"feature", "rsr", "spearman"}, the most telling first.
     """
 
     results: pd.DataFrame
@@ -55,6 +60,9 @@ class Screening:
     without_cards: pd.DataFrame
     # ...or their application. A stand-in's rank may tie with another student's.
     without_answers: pd.DataFrame
+    # By pool: out-of-fold scores, higher for the needier, in columns named as in `agreement`. "cards" has
+    # everyone with enough card data, applicants too; "answers" has this round's applicants.
+    scores: dict[str, pd.DataFrame]
 
 
 def screen(
@@ -107,6 +115,7 @@ def screen(
         write_report(table, coverage, by_cards, applicants),
         without_cards.loc[applied, RESULTS],
         without_answers.loc[applied, RESULTS],
+        {Pool.CARDS.value: by_cards.scores, Pool.ANSWERS.value: applicants.ordering.scores},
     )
 
 
