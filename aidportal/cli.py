@@ -23,5 +23,5 @@ def main() -> None:
 def _isolate_demo() -> None:
     """Keep simulated students out of an installation that the environment may point to."""
     os.environ["AIDPORTAL_DATA"] = str(data_folder() / "demo")
-    for name in ("DATABASE_URL", "REDIS_URL", "AIDPORTAL_URL"):
+    for name in ("DATABASE_URL", "REDIS_URL", "AIDPORTAL_URL", "AIDPORTAL_CAS_URL"):
         os.environ.pop(name, None)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
-from aidportal.state import data_folder, secret_key
+from aidportal.state import choice, data_folder, secret_key
 
 _package = Path(__file__).resolve().parent
 # A wheel carries these folders inside the package; a checkout has them beside it.
@@ -26,10 +26,13 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.forms",
     "axes",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "apps.accounts",
     "apps.jobs",
     "apps.tables",
     "apps.campus",
+    "apps.signon",
     "apps.cards",
     "apps.grades",
     "apps.committee",
@@ -54,6 +57,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "apps.signon.middleware.SecondFactorMiddleware",
     "apps.accounts.middleware.OwnPasswordMiddleware",
     "apps.accounts.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -145,6 +149,12 @@ SESSION_COOKIE_AGE = 10 * 3600
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 # Messages can name students, so they stay on the server.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+CAS_URL = os.environ.get("AIDPORTAL_CAS_URL", "").rstrip("/")
+CAS_VERSION = choice("AIDPORTAL_CAS_VERSION", "2", "3")
+CAS_ATTRIBUTE = os.environ.get("AIDPORTAL_CAS_ATTRIBUTE", "")
+SECOND_FACTOR_REQUIRED = choice("AIDPORTAL_SECOND_FACTOR", "optional", "required") == "required"
+OTP_TOTP_ISSUER = "AidPortal"
 
 # A whole campus shares a few addresses, so failures count against the account alone.
 AXES_LOCKOUT_PARAMETERS = ["username"]

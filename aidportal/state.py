@@ -1,4 +1,4 @@
-"""The data folder, made on first use."""
+"""What the settings read from outside: the data folder, made on first use, and the environment."""
 
 import os
 import secrets
@@ -21,3 +21,11 @@ def secret_key(folder: Path) -> str:
         if not path.read_text():
             path.write_text(secrets.token_urlsafe(64))
         return path.read_text()
+
+
+def choice(variable: str, default: str, *others: str) -> str:
+    """A mistyped value stops the program, rather than leaving a protection off."""
+    value = os.environ.get(variable) or default
+    if value not in (default, *others):
+        raise SystemExit(f"aidportal: {variable} must be one of: {', '.join((default, *others))}")
+    return value

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("apps.portal.urls")),
     path("", include("apps.accounts.urls")),
     path("activate/", activate, name="activate"),
+    path("sign-on/", include("apps.signon.urls")),
     path("campus/", include("apps.campus.urls")),
     path("screening/", include("apps.screening.urls")),
     path("review/", include("apps.review.urls")),

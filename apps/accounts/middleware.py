@@ -12,6 +12,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from apps.accounts.refusal import Refusal
 
+# In the session of someone whom the campus vouched for, and who so used no local password.
+BY_CAMPUS = "signed_on_by_campus"
+
 
 def back(request: HttpRequest) -> HttpResponse:
     """Return to the page of this site that the request came from."""
@@ -26,13 +29,14 @@ def back(request: HttpRequest) -> HttpResponse:
 class OwnPasswordMiddleware(MiddlewareMixin):
     """Holds a user with a temporary password at the page where they choose their own."""
 
-    OPEN = frozenset({"accounts:password", "accounts:sign_out", "set_language"})
+    OPEN = frozenset({"accounts:password", "accounts:sign_out", "signon:second_factor", "set_language"})
 
     def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: Any) -> HttpResponse | None:
         user, match = request.user, request.resolver_match
         if (
             user.is_authenticated
             and user.password_is_temporary
+            and not request.session.get(BY_CAMPUS)
             and match
             and match.view_name not in self.OPEN
         ):

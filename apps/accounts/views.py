@@ -25,7 +25,8 @@ class SignInView(LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(needs_first_admin=services.needs_first_admin(), **kwargs)
+        offered = {"needs_first_admin": services.needs_first_admin(), "campus": settings.CAS_URL}
+        return super().get_context_data(**offered, **kwargs)
 
 
 @login_not_required

@@ -1,7 +1,5 @@
 from urllib.parse import urlencode
 
-import segno
-from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest
@@ -10,11 +8,11 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.safestring import mark_safe
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import SignedInRequest, staff_only
+from apps.accounts.links import public_url, qr_code
 from apps.accounts.listing import search_text
 from apps.accounts.refusal import Refusal
 from apps.campus import activation
@@ -70,16 +68,10 @@ def activate(request: HttpRequest) -> HttpResponse:
 
 
 def _slips(request: SignedInRequest, students: QuerySet[Student]) -> HttpResponse:
-    path = reverse("activate")
-    address = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    address = public_url(request, reverse("activate"))
     # A fragment never leaves the browser, so no proxy's log holds a code.
     slips = [
-        (slip, _qr_code(f"{address}#{urlencode({'number': slip.student.number, 'code': slip.code})}"))
+        (slip, qr_code(f"{address}#{urlencode({'number': slip.student.number, 'code': slip.code})}"))
         for slip in activation.issue_codes(request.user, students)
     ]
     return render(request, "campus/slips.html", {"slips": slips, "address": address})
-
-
-def _qr_code(link: str) -> str:
-    # Any mask is valid, and trying all eight takes most of the time.
-    return mark_safe(segno.make_qr(link, error="m", mask=2).svg_inline(omitsize=True))
