@@ -8,6 +8,7 @@ import pandas as pd
 from apps.cards.store import open_transactions
 from apps.cards.survey import merchant_kinds
 from hardship.cards.behaviour import Behaviour, measure_behaviour, summarise_spending
+from hardship.subsidy import count_canteen_sales, count_customers, measure_diners
 from hardship.vocabulary import MealHours
 
 
@@ -21,3 +22,20 @@ def behaviour_of(numbers: Collection[str], dates: tuple[date, date], hours: Meal
     kinds = merchant_kinds()
     with open_transactions(numbers, dates) as con:
         return measure_behaviour(con, kinds, hours)
+
+
+def customers_by_day(numbers: Collection[str], dates: tuple[date, date]) -> "pd.Series[int]":
+    with open_transactions(numbers, dates) as con:
+        return count_customers(con)
+
+
+def canteen_sales(numbers: Collection[str], dates: tuple[date, date]) -> "pd.Series[int]":
+    kinds = merchant_kinds()
+    with open_transactions(numbers, dates) as con:
+        return count_canteen_sales(con, kinds)
+
+
+def diners_on(numbers: Collection[str], days: Collection[date], hours: MealHours) -> pd.DataFrame:
+    kinds = merchant_kinds()
+    with open_transactions(numbers, (min(days), max(days))) as con:
+        return measure_diners(con, kinds, hours, days)

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.utils.translation import gettext
 
 from apps.accounts.refusal import Refusal
+from apps.cards.credits import credited_amounts
 from apps.cards.holdings import distinct_files
 from apps.cards.models import CardFile, Meaning
 from apps.cards.numbers import card_owners
@@ -39,6 +40,12 @@ _SETTLE_OVERLAPS = f"""
     )
     SELECT {_COLUMNS} FROM shared SEMI JOIN winners USING (student, minute, kind, fen, place, file)
 """
+_MARK_CREDITS = f"""
+    SELECT * EXCLUDE (since) REPLACE (
+        if(kind <> '{RowKind.PURCHASE}' AND moment >= since, '{RowKind.SUBSIDY}', kind) AS kind
+    )
+    FROM ({{rows}}) LEFT JOIN credits USING (student, fen)
+"""
 
 
 @contextmanager
@@ -59,6 +66,9 @@ def open_transactions(
             on_shared_days = f"list_contains({sorted(shared)}::DATE[], moment::DATE)"
             con.execute(_SETTLE_OVERLAPS.format(on_shared_days=on_shared_days))
             query += f" WHERE NOT {on_shared_days} UNION ALL FROM settled"
+        if credited := credited_amounts():
+            _load(con, "credits", {"student": "string", "fen": "int64", "since": "date32"}, credited)
+            query = _MARK_CREDITS.format(rows=query)
         con.execute(f"CREATE VIEW transactions AS {query}")
         yield con
 

@@ -1,0 +1,1 @@
+"""The quiet meal subsidy: monthly, from card data, and on no notice."""
