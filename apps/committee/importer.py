@@ -1,20 +1,23 @@
 from collections import Counter
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
-from apps.accounts.refusal import Refusal
-from apps.campus.imports.known import student_ids
-from apps.campus.models import Round, Status, Student
-from apps.campus.rounds import academic_year, create_round, level_names_for_new_round, require_open
+from apps.campus.imports.into_round import (
+    RoundImporter,
+    level_names,
+    open_round,
+    round_and_students,
+    round_changed,
+)
+from apps.campus.models import Round, Status
+from apps.campus.rounds import require_open
 from apps.committee.imported import rebuild_listings
 from apps.committee.list_rows import FIELDS, level_label, read_levels
 from apps.committee.models import ImportedLevel, ImportedList, Listing
 from apps.committee.spellings import NOT_RECOGNISED
-from apps.tables.importer import Importer
 from apps.tables.models import Import
 from apps.tables.reading import Reading
 
@@ -25,33 +28,17 @@ class ListPlan:
     replaces_earlier: bool
 
 
-class CommitteeImporter(Importer[ListPlan]):
+class CommitteeImporter(RoundImporter[ListPlan]):
     title = _("Committee list")
     description = _("The students whom the committee recognised in a round, with their levels.")
     symbol = "list-check"
     position = 50
     fields = FIELDS
-    needs_round = True
     undone_in_order = False
 
-    def round_names(self) -> Sequence[str]:
-        year = academic_year()
-        return list(Round.objects.open().values_list("name", flat=True)) or [f"{year}-{year + 1}"]
-
-    def known_numbers(self) -> Collection[str]:
-        return student_ids()
-
     def prepare(self, reading: Reading) -> ListPlan:
-        if round := Round.objects.filter(name=reading.round_name).first():
-            require_open(round)
-            names = [level.name for level in round.levels.all()]
-            statuses = dict(round.enrolments.values_list("student__number", "status"))
-        else:
-            reading.note(
-                gettext("Round %(name)s is new, and is made with this import.") % {"name": reading.round_name}
-            )
-            names = level_names_for_new_round()
-            statuses = dict(Student.objects.filter(status=Status.ENROLLED).values_list("number", "status"))
+        round, statuses = round_and_students(reading)
+        names = level_names(round)
         levels = read_levels(reading, names, statuses)
         counts = Counter(levels.values())
         listed = [f"{level_label(name)}: {counts[name]}" for name in names]
@@ -67,12 +54,11 @@ class CommitteeImporter(Importer[ListPlan]):
         return ListPlan(levels, _compare(reading, round, levels) if round and levels else False)
 
     def commit(self, actor: User, upload: Import, plan: ListPlan) -> None:
-        round = Round.objects.filter(name=upload.round_name).first() or create_round(actor, upload.round_name)
-        require_open(round)
+        round = open_round(actor, upload.round_name)
         enrolments = dict(round.enrolments.values_list("student__number", "pk"))
         levels = {NOT_RECOGNISED: None, **dict(round.levels.values_list("name", "pk"))}
         if plan.levels.keys() - enrolments.keys() or set(plan.levels.values()) - levels.keys():
-            raise Refusal(gettext("The round changed while this file was being read. Import it again."))
+            raise round_changed()
         source = ImportedList.objects.create(
             upload=upload, round=round, replaces_earlier=plan.replaces_earlier
         )

@@ -2,25 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
-from apps.accounts.refusal import Refusal
-from apps.campus.imports.known import leave_out_repeats, student_ids
+from apps.campus.imports.into_round import RoundImporter, open_round, round_and_students, round_changed
+from apps.campus.imports.known import leave_out_repeats
 from apps.campus.rounds import require_open
-from apps.questionnaires.office.imports.respondents import (
-    open_round,
-    round_and_students,
-    round_names,
-    rows_by_student,
-)
+from apps.questionnaires.office.imports.respondents import rows_by_student
 from apps.questionnaires.office.imports.spelling import NO, YES, plain, says_none
 from apps.questionnaires.office.models import AgencyEntry
 from apps.tables import cleaning
-from apps.tables.importer import STUDENT_NUMBER, Field, Importer
+from apps.tables.importer import STUDENT_NUMBER, Field
 from apps.tables.models import Import
 from apps.tables.reading import Reading, Row
 
@@ -34,7 +28,7 @@ AGENCY_HEADINGS = ("数据来源", "认定部门", "来源部门", "认定单位
 _ASKS_GROUP = re.compile("是否.*(贫|困|低保|五保|孤|残|烈|建档|抚养|低收入)")
 
 
-class AgencyImporter(Importer[list[Entry]]):
+class AgencyImporter(RoundImporter[list[Entry]]):
     title = _("Agency list")
     description = _("Students whom an agency lists in a special group. They always reach a counsellor.")
     symbol = "user-check"
@@ -44,14 +38,7 @@ class AgencyImporter(Importer[list[Entry]]):
         Field("group", _("Special group"), GROUP_HEADINGS, cleaning.text(200)),
         Field("agency", _("Agency"), AGENCY_HEADINGS),
     )
-    needs_round = True
     undone_in_order = False
-
-    def round_names(self) -> Sequence[str]:
-        return round_names()
-
-    def known_numbers(self) -> Collection[str]:
-        return student_ids()
 
     def prepare(self, reading: Reading) -> list[Entry]:
         round, students = round_and_students(reading)
@@ -78,7 +65,7 @@ class AgencyImporter(Importer[list[Entry]]):
         round = open_round(actor, upload.round_name)
         enrolments = dict(round.enrolments.values_list("student__number", "pk"))
         if any(number not in enrolments for number, _group, _agency in plan):
-            raise Refusal(gettext("The round changed while this file was being read. Import it again."))
+            raise round_changed()
         entries = (
             AgencyEntry(upload=upload, enrolment_id=enrolments[number], group=group, agency=agency)
             for number, group, agency in plan

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext, gettext_noop
 
 from apps.accounts.refusal import Refusal
+from apps.campus.imports.into_round import level_names, round_and_students
 from apps.campus.models import Round
-from apps.campus.rounds import level_names_for_new_round
 from apps.questionnaires.definition import Answers, Form, Kind, Question, Section, Words
 from apps.questionnaires.models import Application, Source, Status
 from apps.questionnaires.office.imports.columns import Column, question_columns, with_points_settled
 from apps.questionnaires.office.imports.inference import infer
 from apps.questionnaires.office.imports.matching import Match, matches
-from apps.questionnaires.office.imports.respondents import one_row_each, round_and_students, rows_by_student
+from apps.questionnaires.office.imports.respondents import one_row_each, rows_by_student
 from apps.questionnaires.office.imports.summary import summarise
 from apps.questionnaires.office.sensitive import Concern
 from apps.questionnaires.shipped import SHIPPED_FORM
@@ -100,7 +100,7 @@ def _fit(
     concerns: dict[str, Concern] = {}
     new = []
     if not (own_form and (is_same_form or is_answered)):
-        levels = [level.name for level in round.levels.all()] if round else level_names_for_new_round()
+        levels = level_names(round)
         taken = set(form.questions)
         for column in others:
             question, concern = infer(column, levels, taken)

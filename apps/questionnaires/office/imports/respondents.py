@@ -7,10 +7,7 @@ from itertools import product
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import User
 from apps.campus.imports.known import leave_out_repeats, leave_out_stranger
-from apps.campus.models import Round, Status, Student
-from apps.campus.rounds import academic_year, create_round, require_open
 from apps.tables.cleaning import Unreadable, identifier
 from apps.tables.dates import Calendar
 from apps.tables.importer import NUMBER_HEADINGS, Field
@@ -37,28 +34,6 @@ SUBMITTED = Field(
         *("completion time", "timestamp", "submission time", "submitted at", "end date"),
     ),
 )
-
-
-def round_names() -> list[str]:
-    year = academic_year()
-    return list(Round.objects.open().values_list("name", flat=True)) or [f"{year}-{year + 1}"]
-
-
-def open_round(actor: User, name: str) -> Round:
-    round = Round.objects.filter(name=name).first() or create_round(actor, name)
-    require_open(round)
-    return round
-
-
-def round_and_students(reading: Reading) -> tuple[Round | None, set[str]]:
-    """The round, unless it is yet to be made, and the numbers of those who are or will be in it."""
-    if round := Round.objects.filter(name=reading.round_name).first():
-        require_open(round)
-        return round, set(round.enrolments.values_list("student__number", flat=True))
-    reading.note(
-        gettext("Round %(name)s is new, and is made with this import.") % {"name": reading.round_name}
-    )
-    return None, set(Student.objects.filter(status=Status.ENROLLED).values_list("number", flat=True))
 
 
 def rows_by_student(reading: Reading, students: Collection[str]) -> dict[str, list[Row]]:

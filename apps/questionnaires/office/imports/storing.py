@@ -4,10 +4,9 @@ from typing import Any
 
 from django.db.models import F
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from apps.accounts.models import User
-from apps.accounts.refusal import Refusal
+from apps.campus.imports.into_round import round_changed
 from apps.campus.imports.known import batches
 from apps.campus.models import Enrolment, Round
 from apps.questionnaires.definition import Form
@@ -28,7 +27,7 @@ def store(actor: User, upload: Import, round: Round, plan: AnswersPlan) -> dict[
     held = {wanted[each.enrolment_id]: each for each in applications if each.enrolment_id in wanted}
     revisions = {number: each.revision for number, each in held.items()}
     if None in wanted or revisions != plan.revisions or (before.form if before else None) != plan.own_form:
-        raise Refusal(gettext("The round changed while this file was being read. Import it again."))
+        raise round_changed()
     version = save_form(actor, round, plan.form)
     written = {
         "version_id": version.pk,
