@@ -69,10 +69,10 @@ def write(actor: User, entries: Sequence[Entry]) -> list[Decision]:
     decisions = Decision.objects.bulk_create(_signed(actor, entry) for entry in entries)
     FlagClosure.objects.bulk_create(closure for entry in entries for closure in _closures(entry))
     Progress.objects.bulk_create(
-        (Progress(enrolment=each.enrolment, stage=each.goes_to) for each in decisions if each.moves),
+        (_progress(entry) for entry in entries if entry.decision.moves),
         update_conflicts=True,
         unique_fields=["enrolment"],
-        update_fields=["stage"],
+        update_fields=["stage", "agreed_rank"],
     )
     write_decisions(
         Listing(enrolment_id=each.enrolment_id, level=each.level, prompted=each.prompted)
@@ -81,7 +81,7 @@ def write(actor: User, entries: Sequence[Entry]) -> list[Decision]:
     )
     for each in decisions:
         audit.record(actor, ACTIONS[each.outcome], each.enrolment, decision=each.pk)
-    telling.tell_of(actor, decisions)
+    telling.tell_of(actor, decisions, {each.case.enrolment.pk for each in entries if each.case.is_waiting})
     return decisions
 
 
@@ -94,6 +94,15 @@ def _signed(actor: User, entry: Entry) -> Decision:
         each.prompted for each in case.course.history
     )
     return decision
+
+
+def _progress(entry: Entry) -> Progress:
+    decision, standing = entry.decision, entry.case.course.standing
+    agreed = decision.outcome == Outcome.LEVEL and all(
+        each.rank == decision.rank for number, each in standing.items() if number < decision.stage
+    )
+    rank = decision.rank if agreed else None
+    return Progress(enrolment=decision.enrolment, stage=decision.goes_to, agreed_rank=rank)
 
 
 def _closures(entry: Entry) -> list[FlagClosure]:

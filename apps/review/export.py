@@ -14,7 +14,10 @@ def results_table(queue: Queue, view: str, *, in_words: bool) -> Table:
     ids = list(queue.ids(view))
     audit.record(queue.user, gettext_noop("Exported results"), queue.round, rows=len(ids))
     row = _in_words if in_words else _in_keys
-    return Table(_columns(), (row(case) + _context(case) for case in cases.load(queue.round, queue.run, ids)))
+    return Table(
+        _columns(),
+        (row(case) + _context(case) for case in cases.load(queue.round, queue.run, ids, queue.user)),
+    )
 
 
 def _columns() -> Sequence[Column]:

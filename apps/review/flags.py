@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
-from apps.campus.models import Round
+from apps.campus.models import Enrolment, Round
 from apps.questionnaires.evidence import in_special_group
 from apps.questionnaires.models import COUNTED
 from apps.review.models import Decision, FlagClosure, Outcome
@@ -47,6 +47,15 @@ class Flags:
             for pk, flag, state in source.filter(case__in=enrolment_ids).values_list("case", "flag", "state"):
                 found[pk][flag] = state
         return found
+
+    def rows(self, enrolments: QuerySet[Enrolment]) -> list[tuple[int, str, str]]:
+        """Each flag of these enrolments, as its case, its key and its state."""
+        own = enrolments.filter(pk=OuterRef("case"))
+        return [
+            row
+            for each in self._sources
+            for row in each.filter(Exists(own)).values_list("case", "flag", "state")
+        ]
 
     @cached_property
     def _sources(self) -> list[QuerySet[Any]]:

@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -5,13 +6,27 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
+from apps.campus.models import Level, Round
 from apps.review import services
+from apps.review.batch import Choice
 from apps.review.cases import Case
-from apps.review.models import Decision, Outcome
+from apps.review.models import ROLES, Decision, Ground, Outcome, Stage
 from apps.review.queue import VIEWS
+from apps.review.stages import default_stages
 
 LARGEST_ID = 2**63 - 1
-CLOSING_KEYS = {Outcome.INVITE: "i", Outcome.NO_NEED: "n", Outcome.DECLINED: "d", Outcome.LATER: "l"}
+REASON_LENGTH = 2000
+# What each outcome is called before it is done, and its key on the keyboard.
+ACTIONS = {
+    Outcome.SEND_BACK: (_("Send back"), "b"),
+    Outcome.INVITE: (Outcome.INVITE.label, "i"),
+    Outcome.DECLINED: (Outcome.DECLINED.label, "d"),
+    Outcome.NO_NEED: (Outcome.NO_NEED.label, "n"),
+    Outcome.LATER: (Outcome.LATER.label, "l"),
+    Outcome.NOTE: (_("Note a conversation"), "t"),
+    Outcome.STEP_ASIDE: (_("Step aside"), "s"),
+    Outcome.REOPEN: (_("Reopen the case"), "o"),
+}
 
 
 class FilterForm(forms.Form):
@@ -22,41 +37,154 @@ class FilterForm(forms.Form):
     school_class = forms.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
 
 
+@dataclass(frozen=True)
+class Offer:
+    """What a user may do to a case. Each option is a value, its label and its key on the keyboard."""
+
+    case: Case
+    user: User
+    levels: list[Level]
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.case.course.stage_for(self.user)
+
+    @property
+    def rank_before(self) -> int | None:
+        return self.case.rank_before(self.stage) if self.stage else None
+
+    @property
+    def seen(self) -> services.Seen:
+        return services.Seen(
+            self.case.version, self.case.committee.rank or 0, self.stage and self.stage.number
+        )
+
+    @property
+    def level_options(self) -> list[tuple[str, str, str]]:
+        names = {0: gettext("Not recognised"), **{level.rank: str(level) for level in self.levels}}
+        return [(str(rank), name, str(rank)) for rank, name in names.items()] if self.stage else []
+
+    @property
+    def other_options(self) -> list[tuple[str, str, str]]:
+        case, course = self.case, self.case.course
+        if course.has(Outcome.STEP_ASIDE, by=self.user):
+            return []
+        applies = {
+            Outcome.SEND_BACK: course.may_send_back(self.user),
+            Outcome.INVITE: not case.has_applied,
+            Outcome.DECLINED: not case.has_applied,
+            Outcome.NO_NEED: case.flags,
+            Outcome.LATER: case.flags,
+            Outcome.REOPEN: hasattr(case.enrolment, "listing") and not case.is_waiting,
+        }
+        return [
+            (each.value, str(label), key) for each, (label, key) in ACTIONS.items() if applies.get(each, True)
+        ]
+
+
 class DecisionForm(forms.Form):
+    """One decision, alone on the case page or as a row of the table. The service judges if it is allowed."""
+
+    choice = forms.ChoiceField(error_messages={"required": _("Choose what to do.")})
+    ground = forms.ChoiceField(
+        label=_("Ground for lowering"),
+        choices=[("", "–"), *Ground.choices],
+        required=False,
+        widget=forms.Select(attrs={"data-key": "g"}),
+        help_text=_("Needed only to lower a level. Card spending is never a ground."),
+    )
     reason = forms.CharField(
         label=_("Reason"),
         required=False,
-        max_length=2000,
+        max_length=REASON_LENGTH,
         widget=forms.Textarea(attrs={"rows": 3, "data-key": "r"}),
         help_text=_("What you learnt, and from whom. Kept in the case's history."),
     )
     version = forms.IntegerField()
     rank = forms.IntegerField()
+    stage = forms.IntegerField(required=False)
 
-    def __init__(self, case: Case, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, levels: list[Level], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.case = case
-        self.levels = {str(level.rank): level for level in case.enrolment.round.levels.all()}
-        levels = {"0": gettext("Not recognised"), **self.levels}
-        # Each option is a value, its label and its key on the keyboard.
-        self.groups = [
-            (gettext("Decide the level"), [(rank, str(name), rank) for rank, name in levels.items()])
-        ]
-        if case.flags:
-            closures = [(outcome.value, str(outcome.label), key) for outcome, key in CLOSING_KEYS.items()]
-            self.groups.insert(0, (gettext("Close the flag, changing no level"), closures))
-        choices = [(value, label) for _legend, options in self.groups for value, label, _key in options]
-        self.fields["choice"] = forms.ChoiceField(
-            choices=choices, error_messages={"required": _("Choose what to do.")}
+        self.levels = {"0": None, **{str(level.rank): level for level in levels}}
+        self.fields["choice"].choices = [(each, each) for each in (*self.levels, *ACTIONS)]  # type: ignore[attr-defined]
+
+    @property
+    def first_error(self) -> str:
+        return next((str(errors[0]) for errors in self.errors.values()), "")
+
+    def chosen(self, enrolment_id: int, shared_comment: str = "") -> Choice:
+        data = self.cleaned_data
+        outcome = Outcome.LEVEL if data["choice"] in self.levels else Outcome(data["choice"])
+        # Lowering a level, like everything that is not a level, needs words of its own.
+        shared = shared_comment if outcome == Outcome.LEVEL and not data["ground"] else ""
+        seen = services.Seen(data["version"], data["rank"], data["stage"])
+        level = self.levels.get(data["choice"])
+        return Choice(enrolment_id, seen, outcome, data["reason"] or shared, level, data["ground"])
+
+    def save(self, actor: User, case: Case) -> Decision:
+        choice = self.chosen(case.enrolment.pk)
+        return services.decide(
+            actor, case.enrolment, choice.seen, choice.outcome, choice.reason, choice.level, choice.ground
         )
 
-    def save(self, actor: User) -> Decision:
-        choice = self.cleaned_data["choice"]
-        return services.decide(
-            actor,
-            self.case.enrolment,
-            services.Seen(self.cleaned_data["version"], self.cleaned_data["rank"]),
-            Outcome.LEVEL if choice.isdigit() else Outcome(choice),
-            self.cleaned_data["reason"],
-            self.levels.get(choice),
-        )
+
+class CommentForm(forms.Form):
+    comment = forms.CharField(required=False, max_length=REASON_LENGTH)
+
+
+class ConfirmForm(CommentForm):
+    # One field for all of them, as "enrolment:version:rank:stage" with spaces between.
+    cases = forms.RegexField(r"^(\d{1,18}:\d{1,9}:\d:\d( |$)){1,2000}$")
+
+    def seen(self) -> dict[int, services.Seen]:
+        rows = (map(int, each.split(":")) for each in self.cleaned_data["cases"].split())
+        return {pk: services.Seen(*rest) for pk, *rest in rows}
+
+
+class StagesForm(forms.Form):
+    hide_suggestions = forms.BooleanField(
+        label=_("Hide suggestions until a reviewer has given their own level"), required=False
+    )
+
+    def __init__(self, round: Round, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.round, saved = round, {stage.number: stage for stage in round.stages.all()}
+        self.initial["hide_suggestions"] = round.hide_suggestions
+        for usual in default_stages(round):
+            number, stage = usual.number, saved.get(usual.number, usual)
+            self.fields[f"use_{number}"] = forms.BooleanField(
+                label=usual.role.label, required=False, initial=number in saved or not saved
+            )
+            self.fields[f"name_{number}"] = forms.CharField(
+                label=_("Name of the stage"),
+                max_length=30,
+                required=False,
+                initial=stage.name,
+                widget=forms.TextInput({"placeholder": str(usual)}),
+            )
+            self.fields[f"deadline_{number}"] = forms.DateField(
+                label=_("Deadline"),
+                required=False,
+                initial=stage.deadline,
+                widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+            )
+
+    def rows(self) -> list[tuple[forms.BoundField, ...]]:
+        return [
+            tuple(self[f"{part}_{stage.number}"] for part in ("use", "name", "deadline"))
+            for stage in default_stages(self.round)
+        ]
+
+    def stages(self) -> list[Stage]:
+        data = self.cleaned_data
+        return [
+            Stage(
+                round=self.round,
+                number=number,
+                name=data[f"name_{number}"],
+                deadline=data[f"deadline_{number}"],
+            )
+            for number in ROLES
+            if data[f"use_{number}"]
+        ]

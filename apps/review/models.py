@@ -131,6 +131,8 @@ class Progress(models.Model):
     enrolment = models.OneToOneField(Enrolment, models.CASCADE, primary_key=True, related_name="progress")
     # Empty once the last stage has decided.
     stage = models.PositiveSmallIntegerField(null=True, db_index=True)
+    # The rank that every stage so far has given, if they agree.
+    agreed_rank = models.PositiveSmallIntegerField(null=True)
 
     def __str__(self) -> str:
         return str(self.enrolment_id)

@@ -1,19 +1,24 @@
 """A user's cases in one round, narrowed and put in order."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, F, FilteredRelation, Q, QuerySet, Value
+from django.db.models import F, FilteredRelation, OrderBy, Q, QuerySet, Value
 from django.db.models.functions import NullIf
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
-from apps.campus.models import Enrolment, Round
-from apps.questionnaires.models import COUNTED
-from apps.review import cases
-from apps.review.flags import OPEN, Flags
-from apps.review.models import Outcome
+from apps.campus.models import Enrolment, Round, Status
+from apps.committee.models import Listing
+from apps.questionnaires import models as applications
+from apps.review import cases, routing
+from apps.review.flags import LEADING, OPEN, Flags
+from apps.review.models import Outcome, Stage
+from apps.review.stages import stages_of
 from apps.screening.models import Run
 from apps.screening.wording import FLAGS
 
@@ -21,7 +26,8 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 VIEWS: dict[str, "StrOrPromise"] = {
-    "todo": _("To do"),
+    "waiting": _("Waiting for you"),
+    "todo": _("Open flags"),
     "later": _("Left for later"),
     "flagged": _("Flagged"),
     "listed": _("On the list"),
@@ -31,6 +37,8 @@ VIEWS: dict[str, "StrOrPromise"] = {
     "unknown": _("Too little evidence"),
     "all": _("Everyone"),
 }
+# Belonging to one of these gives away what the run thinks.
+REVEALING = ("agreed", *LEADING)
 
 
 @dataclass(frozen=True)
@@ -49,27 +57,58 @@ class Queue:
     def flags(self) -> Flags:
         return Flags(self.round, self.run)
 
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return stages_of(self.round)
+
+    @property
+    def is_veiled(self) -> bool:
+        return cases.hides_suggestions(self.round, self.user)
+
     def enrolments(self, view: str) -> QuerySet[Enrolment]:
         """Applicants and then the others, each by rank; on the list, the highest level first."""
-        pool = NullIf("result__pool", Value(""))
-        order = [each.asc(nulls_last=True) for each in (pool, F("result__rank"), F("student__number"))]
-        if view == "listed":
-            order.insert(0, F("listing__level__rank").desc())
-        return self._scope().filter(self._condition(view)).order_by(*order)
+        return self._members(view).order_by(*self._order(view))
 
     def ids(self, view: str) -> "QuerySet[Enrolment, int]":
         return self.enrolments(view).values_list("pk", flat=True)
 
+    def load(self, ids: Iterable[int]) -> list[cases.Case]:
+        return list(cases.load(self.round, self.run, ids, self.user))
+
     def first(self, view: str, limit: int) -> list[cases.Case]:
-        return list(cases.load(self.round, self.run, self.ids(view)[:limit]))
+        return self.load(self.ids(view)[:limit])
+
+    def count(self, view: str) -> int:
+        return self._members(view).count()
 
     def counts(self) -> dict[str, int]:
-        return self._scope().aggregate(**{view: Count("pk", filter=self._condition(view)) for view in VIEWS})
+        """Each count starts from its own few rows, such as the flags, rather than from every student."""
+        rows = self.flags.rows(self._current())
+        aside, revealed = self._entered(Outcome.STEP_ASIDE), self._entered(Outcome.LEVEL)
+        flagged = {pk for pk, _flag, _state in rows}
+        agreed = set(self._current().filter(self._both_list()).values_list("pk", flat=True)) - flagged
+        by_flag = Counter(
+            flag for pk, flag, _state in rows if not self.is_veiled or flag not in LEADING or pk in revealed
+        )
+        everyone = self.count("all")
+        return {
+            **{view: self.count(view) for view in ("waiting", "listed", "applied")},
+            **{flag: by_flag[flag] for flag in FLAGS},
+            "todo": len({pk for pk, _flag, state in rows if state == OPEN} - aside),
+            "later": len({pk for pk, _flag, state in rows if state == Outcome.LATER}),
+            "flagged": len(flagged),
+            "agreed": len(agreed & revealed if self.is_veiled else agreed),
+            "unknown": everyone - self._current().filter(result__rank__isnull=False).count(),
+            "all": everyone,
+        }
 
-    def _scope(self) -> QuerySet[Enrolment]:
+    def waiting_at(self, stage: Stage) -> QuerySet[Enrolment]:
+        return self.scope().filter(routing.waiting_for(self.user, stage, self.stages))
+
+    def scope(self) -> QuerySet[Enrolment]:
         enrolments = Enrolment.objects.visible_to(self.user).filter(round=self.round)
-        # Leavers leave the queues, but can still be looked up.
-        enrolments = enrolments.matching(self.search) if self.search else enrolments.current()
+        if self.search:
+            enrolments = enrolments.matching(self.search)
         if self.college:
             enrolments = enrolments.filter(college=self.college)
         if self.school_class:
@@ -77,23 +116,64 @@ class Queue:
         in_run = Q(results__run=self.run.pk if self.run else 0)
         return enrolments.alias(result=FilteredRelation("results", condition=in_run))
 
+    def _current(self) -> QuerySet[Enrolment]:
+        # Leavers leave the queues, but can still be looked up.
+        return self.scope() if self.search else self.scope().filter(status=Status.ENROLLED)
+
+    def _members(self, view: str) -> QuerySet[Enrolment]:
+        if view == "waiting":
+            # A case that is under way is seen to its end, even if the student has left.
+            mine = (routing.waiting_for(self.user, stage, self.stages) for stage in self.stages)
+            return self.scope().filter(reduce(or_, mine))
+        if view == "unanimous":
+            return self._members("waiting").filter(self._unanimous())
+        members = self._current().filter(self._condition(view))
+        if self.is_veiled and view in REVEALING:
+            return members.filter(routing.entered_by(self.user, Outcome.LEVEL))
+        return members
+
+    def _order(self, view: str) -> list[OrderBy]:
+        number = F("student__number").asc()
+        if view in ("waiting", "unanimous"):
+            return [F("school_class__name").asc(nulls_last=True), number]
+        pool = NullIf("result__pool", Value(""))
+        by_need = [] if self.is_veiled else [each.asc(nulls_last=True) for each in (pool, F("result__rank"))]
+        return [*([F("listing__level__rank").desc()] if view == "listed" else []), *by_need, number]
+
     def _condition(self, view: str) -> Q:
-        listed = Q(listing__level__isnull=False)
         match view:
             case "todo":
-                return self.flags.where(state=OPEN)
+                return self.flags.where(state=OPEN) & ~routing.entered_by(self.user, Outcome.STEP_ASIDE)
             case "later":
                 return self.flags.where(state=Outcome.LATER)
             case "flagged":
                 return self.flags.where()
             case "listed":
-                return listed
+                return Q(pk__in=Listing.objects.exclude(level=None).values("enrolment"))
             case "applied":
-                return Q(application__status__in=COUNTED)
+                return Q(pk__in=applications.Application.objects.counted().values("enrolment"))
             case "agreed":
-                return listed & Q(result__suggested_rank__gt=0) & ~self.flags.where()
+                return self._both_list() & ~self.flags.where()
             case "unknown":
                 return Q(result__rank__isnull=True)
             case "all":
-                return Q(pk__isnull=False)
+                return Q()
         return self.flags.where(flag=view)
+
+    def _both_list(self) -> Q:
+        return self._condition("listed") & Q(result__suggested_rank__gt=0)
+
+    def _unanimous(self) -> Q:
+        """Every stage so far gave one level, the run does not differ, and nothing calls for care."""
+        unsettled = (applications.Status.RETURNED, applications.Status.WITHDRAWN)
+        agreed = Q(progress__agreed_rank__isnull=False, status=Status.ENROLLED)
+        agreed &= ~Q(application__status__in=unsettled)
+        if self.is_veiled:
+            return agreed
+        return agreed & (
+            Q(result__suggested_rank=None) | Q(result__suggested_rank=F("progress__agreed_rank"))
+        )
+
+    def _entered(self, outcome: Outcome) -> set[int]:
+        own = self.round.enrolments.filter(routing.entered_by(self.user, outcome))
+        return set(own.values_list("pk", flat=True))

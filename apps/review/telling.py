@@ -1,8 +1,32 @@
+"""Who hears of a decision. Messages are fixed sentences, so many cases make one notification."""
+
+from collections import defaultdict
 from collections.abc import Sequence
 
+from django.urls import reverse
+from django.utils.translation import gettext_noop
+
 from apps.accounts.models import User
-from apps.review.models import Decision
+from apps.accounts.notifications import notify
+from apps.campus.models import Enrolment
+from apps.review.models import Decision, Outcome
+from apps.review.routing import holders
+
+ARRIVED = gettext_noop("Cases are waiting for your review.")
+SENT_BACK = gettext_noop("A case has been sent back to you.")
+# The same for everyone, whatever led to it.
+INVITED = gettext_noop("You are welcome to apply for financial aid this year.")
 
 
-def tell_of(actor: User, decisions: Sequence[Decision]) -> None:
-    """Tell whoever these decisions hand work to."""
+def tell_of(actor: User, decisions: Sequence[Decision], waiting: set[int]) -> None:
+    """`waiting` holds the cases that were waiting for a level beforehand."""
+    handed = defaultdict(list)
+    for each in decisions:
+        if each.outcome == Outcome.INVITE:
+            notify([each.enrolment.student.user], INVITED, reverse("home"))
+        elif each.goes_to or (each.outcome == Outcome.STEP_ASIDE and each.enrolment_id in waiting):
+            message = SENT_BACK if each.outcome == Outcome.SEND_BACK else ARRIVED
+            handed[message, each.enrolment.round_id, each.goes_to or each.stage].append(each.enrolment_id)
+    for (message, round_id, stage), ids in handed.items():
+        users = holders(Enrolment.objects.filter(pk__in=ids), stage).exclude(pk=actor.pk)
+        notify(users, message, reverse("review:table", query={"round": round_id}))

@@ -29,6 +29,12 @@ def test_upload_run_review_and_decide(site, visit, tmp_path):
     office.fill("[name=name]", files.round_name)
     with office.expect_navigation():
         office.press("[name=name]", "Enter")
+    # A small office: the counsellor's level is final.
+    office.get_by_role("link", name="Stages and deadlines").click()
+    office.get_by_label("College staff").uncheck()
+    office.get_by_label("Office admin").uncheck()
+    office.get_by_role("button", name="Save").click()
+    expect(office.get_by_text("The stages have been saved.")).to_be_visible()
 
     for kind in ("roster", "staff", "card-numbers", "cards", "committee"):
         upload(office, kind, getattr(files, kind.replace("-", "_")))

@@ -1,4 +1,4 @@
-from tests.roles import OWN_STAFF, STAFF
+from tests.roles import OFFICE, OWN_STAFF, STAFF
 from tests.runs import publish
 
 
@@ -7,5 +7,10 @@ def urls(campus):
     return {
         "review:board": (STAFF,),
         "review:export": (STAFF,),
+        "review:table": (STAFF,),
+        "review:confirm": (STAFF,),
+        "review:progress": (STAFF,),
+        "review:stages": (OFFICE, campus.round.pk),
+        "review:evidence": (OWN_STAFF, campus.own.pk),
         "review:case": (OWN_STAFF, campus.own.pk),
     }

@@ -1,5 +1,6 @@
 import pytest
 
+from apps.review.stages import default_stages, save_stages
 from tests.runs import give_level, publish
 
 
@@ -16,3 +17,10 @@ def screened(campus):
         },
     )
     return campus
+
+
+@pytest.fixture
+def staged(screened):
+    """The same, with the three usual stages."""
+    save_stages(screened.office, screened.round, default_stages(screened.round))
+    return screened

@@ -89,7 +89,7 @@ def test_a_student_listed_since_the_run_leaves_the_queue(screened):
 
 def test_history_is_kept_and_cannot_be_rewritten(screened):
     first = decide(screened.counsellor, screened.own, UNTOUCHED, Outcome.LEVEL, "One.", level(screened, 1))
-    decide(screened.office, screened.own, Seen(1, 1), Outcome.LEVEL, "Two.")
+    decide(screened.office, screened.own, Seen(1, 1), Outcome.LEVEL, "Two.", ground="mistake")
 
     assert [each.reason for each in screened.own.decisions.all()] == ["Two.", "One."]
     assert Listing.objects.get(enrolment=screened.own).level is None
@@ -118,8 +118,8 @@ def test_a_colleagues_decision_is_shown_and_the_typed_reason_kept(screened, brow
         text in page.text for text in ("changed while you had it open", "My own words", "The colleague")
     )
     assert Listing.objects.get(enrolment=screened.own).level.rank == 3
-    assert page.context["seen"] == Seen(1, 3)
-    assert client.post(url, mine | {"version": 1, "rank": 3}).status_code == 302
+    assert page.context["seen"] == Seen(1, 3, stage=1)
+    assert client.post(url, mine | {"version": 1, "rank": 3, "ground": "criteria"}).status_code == 302
     assert Listing.objects.get(enrolment=screened.own).level.rank == 1
 
 

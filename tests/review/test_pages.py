@@ -24,11 +24,7 @@ def case_url(enrolment, **query):
 
 
 def sheet(response):
-    return (
-        CalamineWorkbook.from_filelike(io.BytesIO(response.content), load_merged_cells=False)
-        .get_sheet_by_index(0)
-        .to_python()
-    )
+    return CalamineWorkbook.from_filelike(io.BytesIO(response.content)).get_sheet_by_index(0).to_python()
 
 
 @pytest.mark.parametrize(
@@ -125,7 +121,17 @@ def test_the_export_holds_what_the_page_shows_as_text_and_is_logged(screened, br
     )
 
 
-@pytest.mark.parametrize("url", [reverse("home"), BOARD + "?show=all", BOARD, reverse("review:export")])
+@pytest.mark.parametrize(
+    "url",
+    [
+        reverse("home"),
+        BOARD + "?show=all",
+        BOARD,
+        reverse("review:export"),
+        reverse("review:table") + "?q=1",
+        reverse("review:progress"),
+    ],
+)
 def test_more_students_cost_no_more_queries(screened, browse, url):
     client = browse(screened.college_staff)
 

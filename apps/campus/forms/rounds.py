@@ -26,13 +26,14 @@ HOURS = {
     "dinner_to": _("Dinner ends"),
 }
 CARD_DATES = ("cards_from", "cards_to")
+ROUND_DATES = ("starts_on", "ends_on")
 
 
 class NewRoundForm(forms.Form):
     name = forms.CharField(
         label=pgettext_lazy("thing", "Name"),
         max_length=rounds.NAME_LENGTH,
-        help_text=_("It starts with today's roster, and the latest round's levels and meal hours."),
+        help_text=_("It starts with today's roster, and the latest round's settings."),
     )
 
 
@@ -46,8 +47,10 @@ class RoundForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Round
-        fields = ["name", "year", *CARD_DATES]
-        widgets = dict.fromkeys(CARD_DATES, forms.DateInput({"type": "date"}, format="%Y-%m-%d"))
+        fields = ["name", "year", *ROUND_DATES, *CARD_DATES]
+        widgets = dict.fromkeys(
+            (*ROUND_DATES, *CARD_DATES), forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+        )
         error_messages = {"name": {"unique": _("There is already a round with this name.")}}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -80,6 +83,9 @@ class RoundForm(forms.ModelForm):  # type: ignore[type-arg]
         super().clean()
         if self.errors:
             return
+        first, last = (self.cleaned_data[name] for name in ROUND_DATES)
+        if first and last and last < first:
+            self.add_error("ends_on", gettext("The last day cannot come before the first."))
         self._clean_card_dates()
         self._clean_meal_hours()
         try:

@@ -18,12 +18,12 @@ def index(request: SignedInRequest) -> HttpResponse:
     form = NewRoundForm(request.POST or None, initial={"name": rounds.suggested_name()})
     if form.is_valid():
         try:
-            round = rounds.create_round(request.user, form.cleaned_data["name"])
+            round = rounds.create_round(request.user, form.cleaned_data["name"], planned=True)
         except Refusal as refusal:
             form.add_error("name", str(refusal))
         else:
             work_in(request, round)
-            messages.success(request, gettext("The round has been made. Check its levels and meal hours."))
+            messages.success(request, gettext("The round has been made. Check its dates, stages and levels."))
             return redirect(round)
     enrolled = Count("enrolments", filter=Q(enrolments__status=Status.ENROLLED))
     # Django drops a model's own ordering from a query that counts.

@@ -1,6 +1,7 @@
 """The case page, and the decision made on it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -15,8 +16,10 @@ from apps.committee.models import Listing
 from apps.questionnaires.evidence import points_of, special_groups
 from apps.questionnaires.models import Application
 from apps.review import evidence, services
-from apps.review.forms import DecisionForm
+from apps.review.cases import Case
+from apps.review.forms import DecisionForm, Offer
 from apps.review.queue import VIEWS
+from apps.review.stages import default_stages
 from apps.review.views.filters import requested_queue
 
 
@@ -34,13 +37,14 @@ class Place:
 
 @staff_only
 def case(request: SignedInRequest, pk: int) -> HttpResponse:
-    enrolment = get_object_or_404(Enrolment.objects.visible_to(request.user).select_related("round"), pk=pk)
+    enrolment = _enrolment(request, pk)
     place = _place(request, enrolment)
     case = services.open_case(request.user, enrolment)
-    form = DecisionForm(case, request.POST or None)
+    levels = list(enrolment.round.levels.all())
+    form = DecisionForm(levels, request.POST or None)
     if form.is_valid():
         try:
-            decision = form.save(request.user)
+            decision = form.save(request.user, case)
         except Refusal as refusal:
             # Shown here rather than after a redirect, so that what they typed is kept.
             form.add_error(None, str(refusal))
@@ -48,24 +52,39 @@ def case(request: SignedInRequest, pk: int) -> HttpResponse:
             saved = gettext("Saved for %(student)s: %(decision)s.")
             messages.success(request, saved % {"student": case.enrolment.student, "decision": decision})
             return redirect(place.next or place.back)
+    offer = Offer(case, request.user, levels)
+    context = {"place": place, "form": form, "offer": offer, "seen": offer.seen, **_evidence(case)}
+    context["chart"] = case.result and evidence.monthly_chart(case.result)
+    return render(request, "review/case.html", context)
+
+
+@staff_only
+def evidence_panel(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The case without its form, for the table to show under a row."""
+    case = services.open_case(request.user, _enrolment(request, pk))
+    return render(request, "review/_evidence.html", _evidence(case))
+
+
+def _enrolment(request: SignedInRequest, pk: int) -> Enrolment:
+    return get_object_or_404(Enrolment.objects.visible_to(request.user).select_related("round"), pk=pk)
+
+
+def _evidence(case: Case) -> dict[str, Any]:
+    enrolment = case.enrolment
     earlier = Listing.objects.filter(
         enrolment__student=enrolment.student_id, enrolment__round__year__lt=enrolment.round.year
     )
     application = Application.objects.counted().filter(enrolment=enrolment).first()
-    context = {
+    stages = {stage.number: stage for stage in (*default_stages(enrolment.round), *case.course.stages)}
+    return {
         "case": case,
         "round": enrolment.round,
-        "place": place,
-        "form": form,
-        "seen": services.Seen.of(case),
         "figures": case.result and evidence.figure_rows(case.result),
-        "chart": case.result and evidence.monthly_chart(case.result),
         "special_groups": special_groups(enrolment),
         "points": application and points_of(application),
-        "decisions": enrolment.decisions.select_related("actor", "level"),
+        "history": [(stages[each.stage], each) for each in reversed(case.course.history)],
         "earlier": earlier.select_related("level", "enrolment__round").order_by("-enrolment__round__year"),
     }
-    return render(request, "review/case.html", context)
 
 
 def _place(request: SignedInRequest, enrolment: Enrolment) -> Place:

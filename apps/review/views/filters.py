@@ -1,6 +1,9 @@
+from dataclasses import replace
+from typing import Any
+
 from apps.accounts.access import SignedInRequest
 from apps.accounts.listing import search_text
-from apps.campus.models import Round
+from apps.campus.models import College, Enrolment, Round, SchoolClass
 from apps.review.forms import FilterForm
 from apps.review.queue import Queue
 
@@ -14,3 +17,14 @@ def requested_queue(request: SignedInRequest, round: Round) -> tuple[Queue, str]
         request.user, round, chosen.get("college"), chosen.get("school_class"), search_text(request)
     )
     return queue, chosen.get("show") or ("all" if queue.search else "")
+
+
+def with_units(queue: Queue) -> tuple[Queue, dict[str, Any]]:
+    """The colleges and classes to choose from. A class of another college than the chosen one is dropped."""
+    own = Enrolment.objects.visible_to(queue.user).filter(round=queue.round)
+    colleges = list(College.objects.filter(pk__in=own.values("college")))
+    own = own.filter(college=queue.college) if queue.college else own
+    classes = list(SchoolClass.objects.filter(pk__in=own.values("school_class")))
+    if queue.school_class not in {each.pk for each in classes}:
+        queue = replace(queue, school_class=None)
+    return queue, {"colleges": colleges, "classes": classes}

@@ -1,0 +1,72 @@
+"""Whose a case is. Worked out from today's staff and roster, so that no case is left with nobody.
+
+A case belongs to the staff of its stage's role who can see it and have not stepped aside. If there are none,
+it falls to the next role up, and in the end to the office.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from apps.accounts.models import Role, User
+from apps.campus.models import College, Enrolment, SchoolClass
+from apps.questionnaires.models import Application
+from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Progress, Stage
+
+
+def waiting_at(stage: Stage, stages: Sequence[Stage]) -> Q:
+    """An applicant waits at the first stage unless an imported list has already settled their level."""
+    moved = Q(pk__in=Progress.objects.filter(stage=stage.number).values("pk"))
+    if stage.number != stages[0].number:
+        return moved
+    new = Application.objects.counted().filter(enrolment__progress=None, enrolment__listing=None)
+    return moved | Q(pk__in=new.values("enrolment"))
+
+
+def waiting_for(user: User, stage: Stage, stages: Sequence[Stage]) -> Q:
+    """Among the cases that the user can see."""
+    own = HIGHEST_STAGE.get(user.role, 0)
+    if own < stage.number:
+        return Q(pk__in=[])
+    condition = waiting_at(stage, stages) & ~entered_by(user, Outcome.STEP_ASIDE)
+    for lower in range(stage.number, own):
+        condition &= ~_has_staff(ROLES[lower])
+    return condition
+
+
+def entered_by(user: User, outcome: Outcome) -> Q:
+    return Q(pk__in=Decision.objects.filter(outcome=outcome, actor=user.pk or 0).values("enrolment"))
+
+
+def holders(cases: QuerySet[Enrolment], stage: int) -> QuerySet[User]:
+    """Everyone who has at least one of these cases, if they are waiting at this stage."""
+    found = Q(pk__in=[])
+    for role in list(ROLES.values())[stage - 1 :]:
+        if role == Role.OFFICE:
+            found |= Q(Exists(cases), role=role)
+            break
+        theirs = cases.filter(_has_staff(role))
+        in_college = Q(
+            pk__in=College.staff.through.objects.filter(college__in=theirs.values("college")).values("user")
+        )
+        in_class = SchoolClass.counsellors.through.objects.filter(
+            schoolclass__in=theirs.values("school_class")
+        )
+        found |= Q(in_college | Q(pk__in=in_class.values("user")), role=role)
+        cases = cases.filter(~_has_staff(role))
+    return User.objects.filter(found, is_active=True)
+
+
+def _has_staff(role: Role) -> Q:
+    def anyone(links: QuerySet[Any]) -> Q:
+        aside = Decision.objects.filter(
+            outcome=Outcome.STEP_ASIDE, actor=OuterRef("user"), enrolment=OuterRef(OuterRef("pk"))
+        )
+        return Q(Exists(links.filter(~Exists(aside), user__role=role, user__is_active=True)))
+
+    in_college = anyone(College.staff.through.objects.filter(college=OuterRef("college")))
+    if role == Role.COLLEGE:
+        return in_college
+    in_class = SchoolClass.counsellors.through.objects.filter(schoolclass=OuterRef("school_class"))
+    return anyone(in_class) | in_college
