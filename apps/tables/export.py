@@ -57,11 +57,16 @@ def write_table(table: Table, path: Path | str) -> None:
 
 
 def table_response(table: Table, filename: str) -> HttpResponse:
-    write, content_type = _format(filename)
+    write, _ = _format(filename)
     stream = io.BytesIO()
     write(table, stream)
+    return download(stream.getvalue(), filename)
+
+
+def download(content: bytes, filename: str) -> HttpResponse:
+    _, content_type = _format(filename)
     disposition = content_disposition_header(True, re.sub(r"[\x00-\x1f/\\]", "-", filename))
-    return HttpResponse(stream.getvalue(), content_type, headers={"Content-Disposition": disposition})
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
 def _format(name: str) -> tuple[Callable[[Table, IO[bytes]], None], str]:
@@ -78,7 +83,7 @@ def _write_csv(table: Table, stream: IO[bytes]) -> None:
     writer = csv.writer(text)
     writer.writerow(column.key for column in table.columns)
     for row in table.rows:
-        cells = map(_cell, row)
+        cells = map(cell_value, row)
         writer.writerow(
             f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
         )
@@ -90,12 +95,12 @@ def _write_xlsx(table: Table, stream: IO[bytes]) -> None:
         sheet = workbook.add_worksheet()
         bold, as_text = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "@"})
         for at, column in enumerate(table.columns):
-            sheet.write_string(0, at, str(_cell(column.heading)), bold)
+            sheet.write_string(0, at, str(cell_value(column.heading)), bold)
         line = 0
         for line, row in enumerate(table.rows, start=1):
             if line >= EXCEL_ROWS:
                 raise Refusal(gettext("This table has more rows than Excel can hold. Export it as .csv."))
-            for at, cell in enumerate(map(_cell, row)):
+            for at, cell in enumerate(map(cell_value, row)):
                 if not isinstance(cell, str):
                     sheet.write(line, at, cell)
                 elif cell:
@@ -105,7 +110,7 @@ def _write_xlsx(table: Table, stream: IO[bytes]) -> None:
         sheet.autofit(400)
 
 
-def _cell(value: Any) -> str | float:
+def cell_value(value: Any) -> str | float:
     if value is None or isinstance(value, bool):
         return "" if value is None else value
     if isinstance(value, Real | Decimal):
@@ -117,5 +122,5 @@ def _cell(value: Any) -> str | float:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, list | tuple):
-        return ";".join(str(_cell(each)) for each in value)
+        return ";".join(str(cell_value(each)) for each in value)
     return _CONTROL.sub("", str(value))
