@@ -1,23 +1,14 @@
 """What the office's commands share."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError, OperationalError
 from django.utils.translation import gettext
-from filelock import FileLock
 
 from apps.accounts.refusal import Refusal
-
-
-def prepare_database() -> None:
-    """Make or upgrade the database, once, however many commands start together."""
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+from apps.portal.installation import in_use
 
 
 class PortalCommand(BaseCommand):
@@ -29,11 +20,17 @@ class PortalCommand(BaseCommand):
         *("--traceback", "--no-color", "--force-color"),
     }
 
+    def installation(self) -> AbstractContextManager[None]:
+        return in_use()
+
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            prepare_database()
-            return super().execute(*args, **options)
+            with self.installation():
+                return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
-        except OperationalError as error:
+        except DatabaseError as error:
+            # A damaged SQLite file raises the base class. The other subclasses are faults in the code.
+            if type(error) not in (DatabaseError, OperationalError):
+                raise
             raise CommandError(gettext("The database cannot be used: %(why)s") % {"why": error}) from error
