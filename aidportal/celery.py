@@ -4,6 +4,6 @@ import os
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "aidportal.settings")
 
-from apps.jobs.broker import app
+from apps.jobs.scheduler import app
 
 __all__ = ["app"]

@@ -10,18 +10,19 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from ipaddress import ip_address
 
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.wsgi import get_wsgi_application
 from django.utils.translation import gettext
 from waitress.server import create_server
 
-from apps.accounts.mail import send_due
 from apps.accounts.refusal import Refusal
+from apps.jobs import periodic
 from apps.jobs.local_worker import interrupt_on_signals, repeat
 from apps.jobs.services import sweep
 
@@ -61,9 +62,10 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
             asyncore_use_poll=True,
             ident="AidPortal",
         )
+        # Not a periodic task, since it is what makes up for a lost Redis.
         repeat(sweep, every=SWEEP_SECONDS)
-        repeat(send_due, every=SWEEP_SECONDS)
-        repeat(SessionStore.clear_expired, every=3600)
+        if settings.REDIS_URL:
+            repeat(partial(periodic.warn_if_idle, since=time.time()), every=periodic.IDLE_SECONDS)
         announce(_open_address(host, listener))
         server.run()
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandParser
 
-from apps.jobs import local_worker
+from apps.jobs import local_worker, periodic
 from apps.jobs.registry import Lane
 from apps.portal.command import PortalCommand
 
@@ -24,4 +24,6 @@ class Command(PortalCommand):
 
             broker.run_worker(lanes)
         else:
+            for task in periodic.tasks():
+                local_worker.repeat(task.run_if_due, every=periodic.TICK_SECONDS)
             local_worker.run(lanes, lifeline=sys.stdin if until_input_ends else None)
