@@ -8,8 +8,9 @@ from django.utils.translation import gettext_noop
 
 from apps.accounts import audit
 from apps.accounts.access import SignedInRequest, staff_only
-from apps.accounts.listing import search_id, search_text
+from apps.accounts.listing import search_text
 from apps.campus.current import current_round
+from apps.campus.forms.activation import GroupForm
 from apps.campus.models import Enrolment, Round, SchoolClass
 from apps.outcomes.models import Template
 from apps.outcomes.paperwork.records import records, students
@@ -60,7 +61,7 @@ def forms(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @staff_only
 def summary_sheet(request: SignedInRequest, pk: int) -> HttpResponse:
-    round, of_class = get_object_or_404(Round, pk=pk), "class" in request.GET
+    round, of_class = get_object_or_404(Round, pk=pk), "school_class" in request.GET
     # Classmates sign a class's sheet, so it leaves out whoever was recognised without applying.
     found = records(round, _group(request, round).filter(APPLIED if of_class else APPLIED | RECOGNISED))
     audit.record(request.user, gettext_noop("Printed a summary sheet"), round, rows=len(found))
@@ -75,10 +76,13 @@ def summary_sheet(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _group(request: SignedInRequest, round: Round) -> QuerySet[Enrolment]:
-    """A college, or with `class` one of its classes. An empty value means those who have none."""
-    group = students(request.user, round).filter(college=search_id(request, "college"))
-    if "class" in request.GET:
-        group = group.filter(school_class=search_id(request, "class"))
+    """A college, or with `school_class` one of its classes. An empty value means those who have none."""
+    form = GroupForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    group = students(request.user, round).filter(college=form.cleaned_data["college"])
+    if "school_class" in request.GET:
+        group = group.filter(school_class=form.cleaned_data["school_class"])
     if not group.exists():
         raise Http404
     return group
