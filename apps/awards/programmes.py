@@ -61,7 +61,9 @@ def save_split(actor: User, programme: Programme, total: int, shares: Shares) ->
     """A college that `shares` leaves out keeps its share. What is not shared out stays with the office."""
     begin_change(actor, programme)
     for college, share in shares.items():
-        quota, _created = programme.quotas.get_or_create(college_id=college, defaults={"share": 0})
+        quota, _created = programme.quotas.filter(college=college).get_or_create(
+            defaults={"programme": programme, "college_id": college, "share": 0}
+        )
         if not Quota.objects.filter(pk=quota.pk, used__lte=share).update(share=share):
             message = gettext("%(college)s has already been awarded more than that share.")
             raise Refusal(message % {"college": college_names()[college]})

@@ -60,7 +60,7 @@ def propose(programme: Programme, shares: Shares | None = None) -> list[Line]:
     """With `shares`, as it would be under that split."""
     quotas = {quota.college_id: quota for quota in programme.quotas.all()}
     if shares is None:
-        shares = {college: quota.share for college, quota in quotas.items()}
+        shares = programme.shares()
     decided = set(programme.awards.values_list("enrolment", flat=True))
     found = sheets(programme.round) if programme.by_points else {}
     eligible, lines = _eligible(programme), []
@@ -91,7 +91,7 @@ def proportional_split(programme: Programme, total: int) -> Shares:
     weights = weights or Counter(programme.round.enrolments.current().values_list("college", flat=True))
     # Shares come in steps that awards can fill, and any odd money stays with the office.
     step = gcd(*(programme.cost(tier.fen) for tier in programme.tiers.all())) or 1
-    floors = {college: amount // step for college, amount in used.items()}
+    floors: Shares = {college: amount // step for college, amount in used.items()}
     steps = apportion(total // step, {college: weights[college] for college in college_names()}, floors)
     return {college: count * step for college, count in steps.items()}
 

@@ -37,8 +37,8 @@ def approve_all(campus, programme, chosen=()):
 
 def lined_up(campus, enrolments, places):
     month = SubsidyMonth.objects.create(
-        round=campus.round, first_day=date(2024, 11, 1), budget_fen=places * 12_000 + 50, fen=12_000, meals=60,
-        cheapest_percent=20, term_days=30, meals_needed=60, regulars=100,
+        round=campus.round, first_day=date(2024, 11, 1), budget_fen=places * 12_000 + 50, fen=12_000,
+        meals=60, cheapest_percent=20, term_days=30, meals_needed=60, regulars=100,
     )  # fmt: skip
     Nominee.objects.bulk_create(
         Nominee(

@@ -37,6 +37,9 @@ class Programme(models.Model):
     def has_budget(self) -> bool:
         return self.unit == Unit.FEN
 
+    def shares(self) -> dict[int | None, int]:
+        return {quota.college_id: quota.share for quota in self.quotas.all()}
+
     def cost(self, fen: int) -> int:
         """What an award of that amount takes from a quota."""
         return fen if self.has_budget else 1

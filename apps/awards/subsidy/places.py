@@ -23,7 +23,7 @@ def considered(round: Round) -> QuerySet[Enrolment]:
 
 def nominees_for(user: User, round: Round) -> QuerySet[Nominee]:
     """Those still in line are nobody's business until a place comes free."""
-    own = Enrolment.objects.visible_to(user) & considered(round)  # type: ignore[operator]
+    own = Enrolment.objects.visible_to(user) & considered(round)
     return (
         Nominee.objects.filter(enrolment__in=own).exclude(state=NomineeState.IN_LINE).exclude(position=None)
     )

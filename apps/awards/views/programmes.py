@@ -120,7 +120,7 @@ def split(request: SignedInRequest, pk: int) -> HttpResponse:
     """With `?total=`, the form starts from the proportional split of that total."""
     programme = get_object_or_404(Programme, pk=pk)
     trial = _trial(request, programme)
-    total, shares = programme.total, dict(programme.quotas.values_list("college", "share"))
+    total, shares = programme.total, programme.shares()
     if trial.is_valid():
         total = trial.cleaned_data["total"]
         shares = proportional_split(programme, total)
