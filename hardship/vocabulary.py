@@ -32,6 +32,8 @@ class Flag(StrEnum):
     # These two follow from the records, with no model.
     NOT_REAPPLIED = "not_reapplied"
     SPECIAL_GROUP = "special_group"
+    # Drawn by lot, for the other flags to be measured against.
+    RANDOM_SAMPLE = "random_sample"
 
 
 class Pool(StrEnum):

@@ -22,10 +22,15 @@ def publish(round, findings):
         "groups": [],
         "unassessed_colleges": [],
         "agreement": {},
+        "features": [],
+        "relabelled": {"to_hardship": 0, "from_hardship": 0},
         "pools": {
-            "cards": {"method": "rule", "students": len(findings), "trained_on": 0, "agreement": {}},
-            "answers": {"method": "none", "students": 0, "trained_on": 0, "agreement": {}},
+            "cards": {"method": "rule", "ordered_by": "kmeans", "students": len(findings), "trained_on": 0},
+            "answers": {"method": "none", "students": 0, "trained_on": 0, "taught_by": None, "questions": []},
         },
+        "measured": {},
+        "fairness": {},
+        "relabelling": [],
     }
     peers = {"2023": {"figures": {"meal_price": 8.6}, "monthly": {"2024-09": 8.5}}}
     run = Run.objects.create(round=round, settings={"seed": 0}, inputs={}, report=report, peers=peers)

@@ -15,5 +15,11 @@ class ScreeningConfig(AppConfig):
         registry.register(
             "screen", "apps.screening.job.screen_round", title=_("Screening"), lane=registry.Lane.RUNS
         )
+        registry.register(
+            "study",
+            "apps.screening.study.study_run",
+            title=_("The papers' comparisons"),
+            lane=registry.Lane.RUNS,
+        )
         post_save.connect(withdrawal.on_student_saved, sender="campus.Student")
         application_withdrawn.connect(withdrawal.on_application_withdrawn)

@@ -16,7 +16,7 @@ SMALLEST_PEER_GROUP = 10
 
 
 def results(
-    members: list[Member], behaviour: Behaviour | None, screening: Screening
+    members: list[Member], behaviour: Behaviour | None, screening: Screening, sample: set[str]
 ) -> list[tuple[Result, list[str]]]:
     """Each student's unsaved result, with the flags that it raises."""
     found, assessed = _findings(screening.results), screening.results["assessed"].to_dict()
@@ -30,6 +30,7 @@ def results(
     for member in members:
         own = found[member.number]
         flags = own.pop("flags") + [Flag.NOT_REAPPLIED] * member.not_reapplied
+        flags += [Flag.RANDOM_SAMPLE] * (member.number in sample)
         result = Result(
             enrolment_id=member.enrolment_id,
             year_group=_year_group(member.entry_year),

@@ -4,8 +4,8 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from apps.screening.labels import group_name
 from apps.screening.models import Options
-from apps.screening.report import group_name
 
 RULINGS = {"": _("Tell from the list"), "yes": _("Assessed"), "no": _("Not assessed")}
 
@@ -13,8 +13,14 @@ RULINGS = {"": _("Tell from the list"), "yes": _("Assessed"), "no": _("Not asses
 class OptionsForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Options
-        fields = ["overlooked_percent", "other_flags_percent", "second_look_from_cards"]
-        help_texts = {"second_look_from_cards": _("Spending is weak evidence against anyone's need.")}
+        fields = ["overlooked_percent", "other_flags_percent", "second_look_from_cards", "sample_size"]
+        help_texts = {
+            "second_look_from_cards": _("Spending is weak evidence against anyone's need."),
+            "sample_size": _(
+                "Counsellors look into them as they do the overlooked, and the report shows whether flags "
+                "find more than chance does. 0 draws nobody; 100 is enough to tell."
+            ),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -34,3 +40,10 @@ class OptionsForm(forms.ModelForm):  # type: ignore[type-arg]
         options: Options = self.save(commit=False)
         options.assessed = {key: ruling == "yes" for key, ruling in rulings.items() if ruling}
         return options
+
+
+class QuotaForm(forms.Form):
+    """A field for each pool."""
+
+    answers = forms.IntegerField(required=False, min_value=1)
+    cards = forms.IntegerField(required=False, min_value=1)

@@ -1,17 +1,15 @@
-"""What a run reads from the database, and the versions by which it can tell that this has changed."""
+"""What a run reads from the database."""
 
-import hashlib
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from apps.campus.models import Round
-from apps.cards.holdings import card_versions, latest_year
+from apps.cards.holdings import latest_year
 from apps.committee.listing import rounds_with_complete_list
-from apps.questionnaires.evidence import answers_version
 from apps.questionnaires.models import Application
 from apps.screening.models import Options
+from apps.screening.versions import input_versions
 from hardship.settings import Settings
 
 
@@ -36,7 +34,12 @@ class Inputs:
     taught_by: Round | None
     card_dates: tuple[date, date] | None
     settings: Settings
+    sample_size: int
     versions: dict[str, str]
+
+    @property
+    def kept_settings(self) -> dict[str, Any]:
+        return {**asdict(self.settings), "sample_size": self.sample_size}
 
 
 def card_dates(round: Round | None) -> tuple[date, date] | None:
@@ -50,8 +53,25 @@ def applicant_ids(round: Round) -> set[int]:
 
 
 def gather(round: Round) -> Inputs:
+    plan = _plan(round)
+    # The versions come first, so that a change while the rest is read makes the run look stale, not fresh.
+    return replace(plan, members=_members(round, plan.taught_by, plan.settings))
+
+
+def declined_since(round: Round, inputs: Inputs) -> set[int]:
+    """The enrolments that have withdrawn from card analysis since `inputs` were read."""
+    declined = round.enrolments.filter(student__declined_cards=True).values_list("pk", flat=True)
+    return {each.enrolment_id for each in inputs.members if not each.declined_cards}.intersection(declined)
+
+
+def current_versions(round: Round) -> dict[str, str]:
+    return _plan(round).versions
+
+
+def _plan(round: Round) -> Inputs:
+    """All but the members."""
     taught_by = rounds_with_complete_list(round).first()
-    options = Options.of(round)
+    options, dates = Options.of(round), card_dates(round)
     settings = Settings(
         levels=round.levels.count(),
         overlooked_share=options.overlooked_percent / 100,
@@ -60,21 +80,8 @@ def gather(round: Round) -> Inputs:
         list_complete=taught_by == round,
         assessed=options.assessed,
     )
-    members, dates = _members(round, taught_by, settings), card_dates(round)
-    versions = {
-        "roster": _digest([(each.number, each.college, each.entry_year) for each in members]),
-        "list": _digest(
-            [
-                (each.number, each.label, each.listed_level)
-                for each in members
-                if each.label or each.listed_level
-            ]
-        ),
-        "cards": _digest([card_versions(), dates, asdict(round.hours)]),
-        "answers": answers_version(round),
-        "settings": _digest(asdict(settings)),
-    }
-    return Inputs(members, taught_by, dates, settings, versions)
+    plan = Inputs([], taught_by, dates, settings, options.sample_size, {})
+    return replace(plan, versions=input_versions(round, taught_by, dates, plan.kept_settings))
 
 
 def _members(round: Round, taught_by: Round | None, settings: Settings) -> list[Member]:
@@ -107,7 +114,3 @@ def labels_of(round: Round, levels: int) -> dict[str, tuple[int, bool]]:
     """An earlier round may have had more levels than this one."""
     rows = round.enrolments.values_list("student__number", "listing__level__rank", "listing__prompted")
     return {number: (min(rank or 0, levels), bool(prompted)) for number, rank, prompted in rows}
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]

@@ -1,21 +1,19 @@
 """The background job: read a round, screen it, and publish the run."""
 
-from dataclasses import asdict
-
-import pandas as pd
 from django.utils.translation import gettext_noop
 
 from apps.accounts import audit
 from apps.campus.models import Round, Student
 from apps.campus.rounds import require_open
-from apps.cards.behaviour import behaviour_of
 from apps.jobs.work import Work
 from apps.questionnaires.models import Application
 from apps.screening import findings
-from apps.screening.answers import answers_for
-from apps.screening.inputs import Inputs, Member, gather
+from apps.screening.inputs import Inputs, declined_since, gather
 from apps.screening.models import RaisedFlag, Result, Run
+from apps.screening.sample import draw_sample
+from apps.screening.tables import answers_for, behaviour_for, students_of, traits_of
 from apps.screening.withdrawal import erase_answer_findings, erase_card_findings
+from hardship.evaluation.evaluate import evaluate
 from hardship.screening import screen
 
 MEASURING_SHARE = 0.3
@@ -27,10 +25,7 @@ def screen_round(work: Work, round_id: int) -> None:
     require_open(round)
     work.progress(0, gettext_noop("Measuring how students live"))
     inputs = gather(round)
-    students = pd.DataFrame(inputs.members, columns=list(Member._fields)).set_index("number")
-    students = students.astype({"entry_year": "Int64", "label": "Int64"})
-    consenting = [each.number for each in inputs.members if not each.declined_cards]
-    behaviour = behaviour_of(consenting, inputs.card_dates, round.hours) if inputs.card_dates else None
+    students, behaviour = students_of(inputs), behaviour_for(round, inputs)
 
     work.progress(MEASURING_SHARE, gettext_noop("Learning from the committee's list"))
     screening = screen(
@@ -43,10 +38,14 @@ def screen_round(work: Work, round_id: int) -> None:
 
     work.progress(1 - SAVING_SHARE, gettext_noop("Saving the results"))
     run = _run(work, round, inputs)
-    run.report, run.peers = screening.report, findings.peers(students, behaviour, screening)
-    results = findings.results(inputs.members, behaviour, screening)
+    run.report = screening.report | evaluate(screening, students, behaviour, traits_of(round, students))
+    run.peers = findings.peers(students, behaviour, screening)
+    flagged = {number for number, flags in screening.results["flags"].to_dict().items() if flags}
+    sample = draw_sample(inputs, flagged, round.name)
+    results = findings.results(inputs.members, behaviour, screening, sample)
     with work.publishing():
         _publish(run, results)
+        _honour_withdrawals(run, inputs)
         audit.record(work.actor, gettext_noop("Finished a screening"), run, students=len(results))
 
 
@@ -58,7 +57,7 @@ def _run(work: Work, round: Round, inputs: Inputs) -> Run:
         taught_by=inputs.taught_by,
         cards_from=first,
         cards_to=last,
-        settings=asdict(inputs.settings),
+        settings=inputs.kept_settings,
         inputs=inputs.versions,
     )
 
@@ -74,18 +73,17 @@ def _publish(run: Run, results: list[tuple[Result, list[str]]]) -> None:
     RaisedFlag.objects.bulk_create(
         RaisedFlag(result=result, flag=flag) for result, flags in results for flag in flags
     )
-    _honour_withdrawals(run)
 
 
-def _honour_withdrawals(run: Run) -> None:
+def _honour_withdrawals(run: Run, inputs: Inputs) -> None:
     """Someone may have withdrawn during the run.
 
     The locks make a withdrawal under way on PostgreSQL wait for these results, or these for it. SQLite has
     one writer at a time anyway.
     """
     students = Student.objects.select_for_update(no_key=True).order_by("pk")
-    declined = [pk for pk, has_declined in students.values_list("pk", "declined_cards") if has_declined]
-    erase_card_findings(run.results.filter(enrolment__student__in=declined))
+    list(students.values_list("pk"))
+    erase_card_findings(run.results.filter(enrolment__in=declined_since(run.round, inputs)))
     applications = Application.objects.filter(enrolment__round=run.round_id).order_by("pk")
     list(applications.select_for_update(no_key=True, of=["self"]).values_list("pk"))
     erase_answer_findings(run.results.exclude(enrolment__application__in=applications.counted()))

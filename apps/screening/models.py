@@ -23,6 +23,9 @@ class Options(models.Model):
     second_look_from_cards = models.BooleanField(
         _("Let card spending alone ask for a second look at a listed student"), default=False
     )
+    sample_size = models.PositiveSmallIntegerField(
+        _("Unflagged students to draw at random"), default=0, validators=[MaxValueValidator(1000)]
+    )
     # The office's word on whether the committee assessed a year group, by the group's key.
     assessed = models.JSONField(default=dict)
 
@@ -55,6 +58,17 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.round} #{self.pk}"
+
+
+class Study(models.Model):
+    """The papers' slower comparisons, made on request from a run's inputs. It describes groups only."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="study")
+    finished_at = models.DateTimeField(auto_now=True)
+    tables = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.run)
 
 
 class StandIn(StrEnum):

@@ -11,7 +11,9 @@ from apps.cards.holdings import holdings
 from apps.jobs import services as jobs
 from apps.jobs.models import Job
 from apps.screening.inputs import applicant_ids
-from apps.screening.models import Options
+from apps.screening.labels import INPUTS
+from apps.screening.models import Options, Run
+from apps.screening.report import changed_inputs
 
 
 def start_run(actor: User, round: Round) -> Job:
@@ -33,6 +35,25 @@ def latest_job(round: Round) -> Job | None:
     return Job.objects.filter(key=_job_key(round)).order_by("-touched_at").first()
 
 
+def start_study(actor: User, run: Run) -> Job:
+    require(actor, Role.OFFICE)
+    with transaction.atomic():
+        require_same_inputs(run)
+        job = jobs.start(actor, "study", key=_study_key(run), run_id=run.pk)
+        audit.record(actor, gettext_noop("Started the papers' comparisons"), run, job=job.pk)
+    return job
+
+
+def latest_study_job(run: Run) -> Job | None:
+    return Job.objects.filter(key=_study_key(run)).order_by("-touched_at").first()
+
+
+def require_same_inputs(run: Run) -> None:
+    if changed := changed_inputs(run):
+        sentence = gettext("Changed since this run: %(inputs)s. Screen again, and compare on the new run.")
+        raise Refusal(sentence % {"inputs": gettext("; ").join(str(INPUTS[name]) for name in changed)})
+
+
 @transaction.atomic
 def save_options(actor: User, options: Options) -> None:
     require(actor, Role.OFFICE)
@@ -43,3 +64,7 @@ def save_options(actor: User, options: Options) -> None:
 
 def _job_key(round: Round) -> str:
     return f"screen:{round.pk}"
+
+
+def _study_key(run: Run) -> str:
+    return f"study:{run.pk}"

@@ -1,5 +1,7 @@
+from typing import Any
+
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -12,8 +14,10 @@ from apps.campus.models import Round
 from apps.committee.listing import is_complete, mark_complete
 from apps.screening import services
 from apps.screening.forms import OptionsForm
+from apps.screening.labels import INPUTS
 from apps.screening.models import Options, Run
-from apps.screening.report import INPUTS, Report, changed_inputs
+from apps.screening.report import Report, changed_inputs
+from apps.screening.sections import SECTIONS
 
 
 @office_only
@@ -24,8 +28,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     run = round.runs.first()
     context = {
         "round": round,
-        "run": run,
-        "report": run and Report(run),
+        **(_report(run) if run else {}),
         "job": services.latest_job(round),
         "earlier_runs": round.runs.select_related("actor").only("round", "actor", "finished_at")[1:20],
         "changed": [INPUTS[name] for name in changed_inputs(run)] if run and round.is_open else [],
@@ -36,7 +39,23 @@ def index(request: SignedInRequest) -> HttpResponse:
 @office_only
 def run_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    return render(request, "screening/run.html", {"run": run, "report": Report(run)})
+    return render(request, "screening/run.html", _report(run))
+
+
+@office_only
+def section(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if name not in SECTIONS:
+        raise Http404
+    context = {**_report(run), "section": name, **SECTIONS[name].context(run, request.GET)}
+    return render(request, f"screening/sections/{name}.html", context)
+
+
+@require_POST
+@office_only
+def start_study(request: SignedInRequest, pk: int) -> HttpResponse:
+    services.start_study(request.user, get_object_or_404(Run, pk=pk))
+    return redirect("screening:section", pk, "study")
 
 
 @require_POST
@@ -63,6 +82,10 @@ def options(request: SignedInRequest, pk: int) -> HttpResponse:
 def list_completeness(request: SignedInRequest, pk: int) -> HttpResponse:
     mark_complete(request.user, get_object_or_404(Round, pk=pk), complete="complete" in request.POST)
     return back(request)
+
+
+def _report(run: Run) -> dict[str, Any]:
+    return {"run": run, "report": Report(run), "sections": SECTIONS}
 
 
 def _to_index(round_id: int) -> HttpResponse:

@@ -40,5 +40,5 @@ def _fall_back(result: Result, to: StandIn) -> None:
     for name in Result.FINDINGS:
         setattr(result, name, findings.get(name, getattr(unknown, name)))
     result.save()
-    result.flags.exclude(flag=Flag.NOT_REAPPLIED).delete()
+    result.flags.exclude(flag__in=[Flag.NOT_REAPPLIED, Flag.RANDOM_SAMPLE]).delete()
     RaisedFlag.objects.bulk_create(RaisedFlag(result=result, flag=flag) for flag in findings.get("flags", []))

@@ -42,6 +42,11 @@ FLAGS: dict[str, FlagWords] = {
     Flag.SPECIAL_GROUP: FlagWords(
         _("Special group"), _("In a special group, and not on the list. They may decline."), "shield-heart"
     ),
+    Flag.RANDOM_SAMPLE: FlagWords(
+        _("Random sample"),
+        _("Not on the list, and drawn by lot. Look into it as you would any other."),
+        "dice-5",
+    ),
 }
 
 

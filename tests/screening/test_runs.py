@@ -105,7 +105,7 @@ def test_declining_before_or_during_a_run_leaves_no_card_result(listed, export, 
 
 
 def test_the_office_can_overrule_a_year_group_and_size_the_queues(listed, office, browse):
-    options = {"overlooked_percent": 0, "other_flags_percent": 0, "assessed_2024": "no"}
+    options = {"overlooked_percent": 0, "other_flags_percent": 0, "sample_size": 0, "assessed_2024": "no"}
     assert browse(office).post(reverse("screening:options", args=[listed.pk]), options).status_code == 302
 
     run = screen(listed)

@@ -23,4 +23,6 @@ class Command(PortalCommand):
         report = Report(round.runs.latest("pk"))
         flags = (f"{words.label}: {count:,}" for words, count in report.flags)
         screened = gettext("Screened: %(scored)s of %(students)s.") % report.run.report
-        self.stdout.write("\n".join([screened, *flags, *report.verdicts, *report.warnings]))
+        self.stdout.write(
+            "\n".join([screened, *flags, *map(str, report.verdicts), *report.warnings, *report.gaps])
+        )
