@@ -1,5 +1,5 @@
-from tests.roles import SIGNED_IN, STUDENTS
+from tests.roles import ANYONE, SIGNED_IN, STUDENTS
 
 
 def urls(campus):
-    return {"home": (SIGNED_IN,), "card_consent": (STUDENTS,)}
+    return {"home": (SIGNED_IN,), "health": (ANYONE,), "card_consent": (STUDENTS,)}
