@@ -170,7 +170,7 @@ def load(
 ) -> Iterator[Case]:
     """The cases in the order given, as the viewer may see them, in a fixed number of queries a batch."""
     levels = {level.rank: level for level in round.levels.all()}
-    complete, flags, words = is_complete(round), Flags(round, run), describe(round)
+    complete, words = is_complete(round), describe(round)
     enrolments = Enrolment.objects.select_related(
         "student", "college", "school_class", "listing__level", "progress"
     )
@@ -182,7 +182,7 @@ def load(
     wanted = list(enrolment_ids)
     for start in range(0, len(wanted), BATCH):
         ids = wanted[start : start + BATCH]
-        batch, states = enrolments.in_bulk(ids), flags.states(ids)
+        batch, states = enrolments.in_bulk(ids), Flags(round, run, ids).states()
         results = {result.enrolment_id: result for result in found.filter(enrolment__in=ids)}
         students, history = [each.student_id for each in batch.values()], histories(ids)
         last = {each.student: each.level for each in earlier.filter(enrolment__student__in=students)}

@@ -1,18 +1,19 @@
 """Where each flag stands, and how often flags have proved right."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Case, Exists, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
-from apps.campus.models import Enrolment, Round
+from apps.campus.models import Round
 from apps.questionnaires.evidence import in_special_group
-from apps.questionnaires.models import COUNTED
+from apps.questionnaires.models import COUNTED, Application
+from apps.questionnaires.office.models import AgencyEntry
 from apps.review.models import Decision, FlagClosure, Outcome
 from apps.screening.models import RaisedFlag, Run
 from hardship.vocabulary import Flag
@@ -29,33 +30,28 @@ FEWEST_ANSWERS = 10
 
 @dataclass(frozen=True)
 class Flags:
-    """A round's flags, each with its state: the outcome that last answered it, `OVERTAKEN` or `OPEN`."""
+    """Some cases' flags, each with its state: the outcome that last answered it, `OVERTAKEN` or `OPEN`."""
 
     round: Round
     run: Run | None
+    # The IDs of the cases, as a list or a subquery. None is the whole round.
+    within: Iterable[int] | None = None
 
     def where(self, **conditions: str) -> Q:
         """The enrolments that have a flag with this `flag` or `state`."""
-        raised, special = (Q(pk__in=each.filter(**conditions).values("case")) for each in self._sources)
+        raised, special = (each.filter(**conditions).order_by().values("case") for each in self._sources)
         if flag := conditions.get("flag"):
-            return special if flag == Flag.SPECIAL_GROUP else raised
-        return raised | special
+            return Q(pk__in=special if flag == Flag.SPECIAL_GROUP else raised)
+        # A union can be looked up by key, where an OR would read every student.
+        return Q(pk__in=raised.union(special))
 
-    def states(self, enrolment_ids: Collection[int]) -> dict[int, dict[str, str]]:
+    def states(self) -> dict[int, dict[str, str]]:
+        """By enrolment ID and then by flag."""
         found: dict[int, dict[str, str]] = defaultdict(dict)
         for source in self._sources:
-            for pk, flag, state in source.filter(case__in=enrolment_ids).values_list("case", "flag", "state"):
+            for pk, flag, state in source.values_list("case", "flag", "state"):
                 found[pk][flag] = state
         return found
-
-    def rows(self, enrolments: QuerySet[Enrolment]) -> list[tuple[int, str, str]]:
-        """Each flag of these enrolments, as its case, its key and its state."""
-        own = enrolments.filter(pk=OuterRef("case"))
-        return [
-            row
-            for each in self._sources
-            for row in each.filter(Exists(own)).values_list("case", "flag", "state")
-        ]
 
     @cached_property
     def _sources(self) -> list[QuerySet[Any]]:
@@ -73,7 +69,16 @@ class Flags:
             .annotate(case=F("pk"), flag=Value(Flag.SPECIAL_GROUP.value))
             .annotate(state=_answered_or(Value(OPEN)))
         )
-        return [raised, special]
+        if self.within is None:
+            # Said twice, so that the database starts from the few flags and applications.
+            known = Application.objects.values("enrolment").union(
+                AgencyEntry.objects.order_by().values("enrolment")
+            )
+            return [
+                raised.filter(result__in=RaisedFlag.objects.values("result")),
+                special.filter(pk__in=known),
+            ]
+        return [raised.filter(case__in=self.within), special.filter(case__in=self.within)]
 
 
 def _answered_or(otherwise: Expression) -> Coalesce:

@@ -13,11 +13,10 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
 from apps.campus.models import Enrolment, Round, Status
-from apps.committee.models import Listing
 from apps.questionnaires import models as applications
 from apps.review import cases, routing
 from apps.review.flags import LEADING, OPEN, Flags
-from apps.review.models import Outcome, Stage
+from apps.review.models import Outcome, Progress, Stage
 from apps.review.stages import stages_of
 from apps.screening.models import Run
 from apps.screening.wording import FLAGS
@@ -55,7 +54,7 @@ class Queue:
 
     @cached_property
     def flags(self) -> Flags:
-        return Flags(self.round, self.run)
+        return Flags(self.round, self.run, self._narrowed)
 
     @cached_property
     def stages(self) -> list[Stage]:
@@ -82,39 +81,60 @@ class Queue:
         return self._members(view).count()
 
     def counts(self) -> dict[str, int]:
-        """Each count starts from its own few rows, such as the flags, rather than from every student."""
-        rows = self.flags.rows(self._current())
-        aside, revealed = self._entered(Outcome.STEP_ASIDE), self._entered(Outcome.LEVEL)
-        flagged = {pk for pk, _flag, _state in rows}
-        agreed = set(self._current().filter(self._both_list()).values_list("pk", flat=True)) - flagged
-        by_flag = Counter(
-            flag for pk, flag, _state in rows if not self.is_veiled or flag not in LEADING or pk in revealed
+        """Flags are counted from their own few rows, so their states are worked out once."""
+        gone = (
+            set()
+            if self.search
+            else set(self.scope().filter(status=Status.LEFT).values_list("pk", flat=True))
         )
-        everyone = self.count("all")
-        return {
-            **{view: self.count(view) for view in ("waiting", "listed", "applied")},
+        flagged = {pk: flags for pk, flags in self.flags.states().items() if pk not in gone}
+        aside = self._entered(Outcome.STEP_ASIDE)
+        agreed = set(self._current().filter(self._both_list()).values_list("pk", flat=True)) - set(flagged)
+        by_flag = Counter(flag for flags in flagged.values() for flag in flags)
+        counts = {
+            **{view: self.count(view) for view in ("waiting", "listed", "applied", "unknown", "all")},
             **{flag: by_flag[flag] for flag in FLAGS},
-            "todo": len({pk for pk, _flag, state in rows if state == OPEN} - aside),
-            "later": len({pk for pk, _flag, state in rows if state == Outcome.LATER}),
+            "todo": sum(OPEN in flags.values() and pk not in aside for pk, flags in flagged.items()),
+            "later": sum(Outcome.LATER in flags.values() for flags in flagged.values()),
             "flagged": len(flagged),
-            "agreed": len(agreed & revealed if self.is_veiled else agreed),
-            "unknown": everyone - self._current().filter(result__rank__isnull=False).count(),
-            "all": everyone,
+            "agreed": len(agreed),
         }
+        return counts | {view: self.count(view) for view in REVEALING if self.is_veiled}
 
     def waiting_at(self, stage: Stage) -> QuerySet[Enrolment]:
-        return self.scope().filter(routing.waiting_for(self.user, stage, self.stages))
+        return self.under_way().filter(routing.waiting_for(self.user, stage, self.stages))
+
+    def under_way(self) -> QuerySet[Enrolment]:
+        """No more than those who may have a case at some stage, to spare reading the whole campus."""
+        if self._narrowed is not None:
+            return self.scope()
+        applied = applications.Application.objects.values("enrolment")
+        return self.scope().filter(pk__in=applied.union(Progress.objects.values("enrolment")))
 
     def scope(self) -> QuerySet[Enrolment]:
-        enrolments = Enrolment.objects.visible_to(self.user).filter(round=self.round)
+        enrolments = self.round.enrolments.all()
+        if self._narrowed is not None:
+            enrolments = enrolments.filter(pk__in=self._narrowed)
+        in_run = Q(results__run=self.run.pk if self.run else 0)
+        return enrolments.alias(result=FilteredRelation("results", condition=in_run))
+
+    @cached_property
+    def _narrowed(self) -> "QuerySet[Enrolment, int] | None":
+        """A subquery for the database to start from, unless the user may see, and asks for, everyone."""
+        if (
+            self.user.is_office
+            and self.user.is_active
+            and not (self.search or self.college or self.school_class)
+        ):
+            return None
+        enrolments = Enrolment.objects.visible_to(self.user)
         if self.search:
             enrolments = enrolments.matching(self.search)
         if self.college:
             enrolments = enrolments.filter(college=self.college)
         if self.school_class:
             enrolments = enrolments.filter(school_class=self.school_class)
-        in_run = Q(results__run=self.run.pk if self.run else 0)
-        return enrolments.alias(result=FilteredRelation("results", condition=in_run))
+        return enrolments.values_list("pk", flat=True)
 
     def _current(self) -> QuerySet[Enrolment]:
         # Leavers leave the queues, but can still be looked up.
@@ -124,7 +144,7 @@ class Queue:
         if view == "waiting":
             # A case that is under way is seen to its end, even if the student has left.
             mine = (routing.waiting_for(self.user, stage, self.stages) for stage in self.stages)
-            return self.scope().filter(reduce(or_, mine))
+            return self.under_way().filter(reduce(or_, mine))
         if view == "unanimous":
             return self._members("waiting").filter(self._unanimous())
         members = self._current().filter(self._condition(view))
@@ -149,9 +169,9 @@ class Queue:
             case "flagged":
                 return self.flags.where()
             case "listed":
-                return Q(pk__in=Listing.objects.exclude(level=None).values("enrolment"))
+                return Q(listing__level__isnull=False)
             case "applied":
-                return Q(pk__in=applications.Application.objects.counted().values("enrolment"))
+                return Q(application__status__in=applications.COUNTED)
             case "agreed":
                 return self._both_list() & ~self.flags.where()
             case "unknown":

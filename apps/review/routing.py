@@ -11,17 +11,16 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from apps.accounts.models import Role, User
 from apps.campus.models import College, Enrolment, SchoolClass
-from apps.questionnaires.models import Application
-from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Progress, Stage
+from apps.questionnaires.models import COUNTED
+from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Stage
 
 
 def waiting_at(stage: Stage, stages: Sequence[Stage]) -> Q:
     """An applicant waits at the first stage unless an imported list has already settled their level."""
-    moved = Q(pk__in=Progress.objects.filter(stage=stage.number).values("pk"))
+    moved = Q(progress__stage=stage.number)
     if stage.number != stages[0].number:
         return moved
-    new = Application.objects.counted().filter(enrolment__progress=None, enrolment__listing=None)
-    return moved | Q(pk__in=new.values("enrolment"))
+    return moved | Q(application__status__in=COUNTED, progress=None, listing=None)
 
 
 def waiting_for(user: User, stage: Stage, stages: Sequence[Stage]) -> Q:

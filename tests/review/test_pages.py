@@ -24,7 +24,11 @@ def case_url(enrolment, **query):
 
 
 def sheet(response):
-    return CalamineWorkbook.from_filelike(io.BytesIO(response.content)).get_sheet_by_index(0).to_python()
+    return (
+        CalamineWorkbook.from_filelike(io.BytesIO(response.content))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
 
 
 @pytest.mark.parametrize(

@@ -27,14 +27,17 @@ def board(request: SignedInRequest) -> HttpResponse:
         return render(request, "review/board.html")
     queue, view = requested_queue(request, round)
     queue, units = with_units(queue)
-    counts = queue.counts()
+    # A search is for one student, and would be slowed by counting the others.
+    counts = {} if queue.search else queue.counts()
     if_any = (*IF_ANY, *REVEALING) if queue.is_veiled else IF_ANY
     context = {
         "round": round,
         "queue": queue,
         "view": view,
         "counts": counts,
-        "tiles": [(key, VIEWS[key], counts[key]) for key in TILES if counts[key] or key not in if_any],
+        "tiles": [
+            (key, VIEWS[key], counts[key]) for key in TILES if counts and (counts[key] or key not in if_any)
+        ],
         "list_is_complete": is_complete(round),
         **units,
     }

@@ -3,9 +3,11 @@ from typing import Any
 
 from apps.accounts.access import SignedInRequest
 from apps.accounts.listing import search_text
-from apps.campus.models import College, Enrolment, Round, SchoolClass
+from apps.campus.models import College, Round, SchoolClass
 from apps.review.forms import FilterForm
 from apps.review.queue import Queue
+
+LONGEST_MENU = 150
 
 
 def requested_queue(request: SignedInRequest, round: Round) -> tuple[Queue, str]:
@@ -21,10 +23,14 @@ def requested_queue(request: SignedInRequest, round: Round) -> tuple[Queue, str]
 
 def with_units(queue: Queue) -> tuple[Queue, dict[str, Any]]:
     """The colleges and classes to choose from. A class of another college than the chosen one is dropped."""
-    own = Enrolment.objects.visible_to(queue.user).filter(round=queue.round)
-    colleges = list(College.objects.filter(pk__in=own.values("college")))
+    own = Queue(queue.user, queue.round).scope()
+    colleges = list(College.objects.filter(pk__in=own.values("college").distinct()))
     own = own.filter(college=queue.college) if queue.college else own
-    classes = list(SchoolClass.objects.filter(pk__in=own.values("school_class")))
+    offered = SchoolClass.objects.filter(pk__in=own.values("school_class"))
+    if not queue.college and len(colleges) > 1 and offered[LONGEST_MENU:].exists():
+        # Nobody finds a class among so many: they choose its college first.
+        offered = offered.filter(pk=queue.school_class or 0)
+    classes = list(offered)
     if queue.school_class not in {each.pk for each in classes}:
         queue = replace(queue, school_class=None)
     return queue, {"colleges": colleges, "classes": classes}

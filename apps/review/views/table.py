@@ -24,7 +24,7 @@ from apps.review.queue import Queue
 from apps.review.views.filters import requested_queue, with_units
 
 # Each row sends six fields, and Django reads a thousand.
-PAGE_ROWS = 100
+PAGE_ROWS = 60
 CONFIRM_ROWS = 300
 
 
