@@ -1,12 +1,17 @@
+import subprocess
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
 import pytest
 from django.test import Client
 from django.utils import translation
+from redis import Redis, RedisError
 
 from apps.accounts.models import Role, User
 from apps.campus.models import College, SchoolClass, Student
 from apps.campus.rounds import create_round
+from apps.jobs import broker
+from tests.programs import eventually, free_port, program, running
 
 
 @pytest.fixture(autouse=True)
@@ -74,3 +79,30 @@ def browse():
         return client
 
     return signed_in
+
+
+@pytest.fixture(scope="session")
+def redis_port():
+    """One for all tests, since Celery keeps its connections for as long as the process lives."""
+    port = free_port()
+    broker.app.conf.broker_url = f"redis://127.0.0.1:{port}"
+    return port
+
+
+@pytest.fixture
+def redis(redis_port, settings, tmp_path):
+    """Configures Redis, and gives a context manager that runs it."""
+    settings.REDIS_URL = broker.app.conf.broker_url
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""]
+
+    def answers():
+        with suppress(RedisError), Redis("127.0.0.1", redis_port) as client:
+            return client.ping()
+
+    @contextmanager
+    def started():
+        with running(command, cwd=tmp_path, stdout=subprocess.DEVNULL):
+            eventually(answers)
+            yield
+
+    return started

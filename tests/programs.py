@@ -9,8 +9,10 @@ import sys
 import time
 from contextlib import contextmanager
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
+from django.db import connection
 
 AIDPORTAL = [sys.executable, "-m", "aidportal"]
 
@@ -28,6 +30,16 @@ def environment(data_folder, **variables):
     """For a process with its own SQLite database in that folder, whichever database the tests use."""
     inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
     return {**inherited, "AIDPORTAL_DATA": str(data_folder), **variables}
+
+
+def sharing_database(data_folder, **variables):
+    """For a process that uses the tests' own database."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        url = f"sqlite:///{name}"
+    else:
+        url = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=name).geturl()
+    return environment(data_folder, DATABASE_URL=url, **variables)
 
 
 def free_port():
