@@ -1,22 +1,17 @@
 """Real workers, each in a process of its own, on the tests' database."""
 
-import os
-import subprocess
 import sys
-from contextlib import ExitStack, contextmanager, suppress
-from urllib.parse import urlsplit
+from contextlib import ExitStack
 
 import pytest
-from django.db import connection
 from django.utils import timezone
-from redis import Redis, RedisError
 
 from apps.accounts.models import User
 from apps.campus.models import College
 from apps.jobs import broker, services, work
 from apps.jobs.models import Job, State
 from apps.jobs.registry import Lane
-from tests.programs import environment, eventually, free_port, program, running
+from tests.programs import eventually, running, sharing_database
 
 pytestmark = pytest.mark.django_db(transaction=True)
 OPERATOR = User.operator()
@@ -24,42 +19,10 @@ OPERATOR = User.operator()
 
 @pytest.fixture
 def worker(data_dir, settings):
-    name = connection.settings_dict["NAME"]
-    if connection.vendor == "sqlite":
-        url = f"sqlite:///{name}"
-    else:
-        url = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=name).geturl()
     return lambda: running(
         [sys.executable, "-m", "tests.jobs.kinds", "worker"],
-        env=environment(data_dir, DATABASE_URL=url, REDIS_URL=settings.REDIS_URL),
+        env=sharing_database(data_dir, REDIS_URL=settings.REDIS_URL),
     )
-
-
-@pytest.fixture(scope="module")
-def redis_port():
-    """One for the module, since Celery keeps its connections for as long as the process lives."""
-    port = free_port()
-    broker.app.conf.broker_url = f"redis://127.0.0.1:{port}"
-    return port
-
-
-@pytest.fixture
-def redis(redis_port, settings, tmp_path):
-    """Configures Redis, and gives a context manager that runs it."""
-    settings.REDIS_URL = broker.app.conf.broker_url
-    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""]
-
-    def answers():
-        with suppress(RedisError), Redis("127.0.0.1", redis_port) as client:
-            return client.ping()
-
-    @contextmanager
-    def started():
-        with running(command, cwd=tmp_path, stdout=subprocess.DEVNULL):
-            eventually(answers)
-            yield
-
-    return started
 
 
 def reaches(job, **fields):
