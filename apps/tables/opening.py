@@ -58,7 +58,7 @@ def _sheets(reading: Reading, guesser: Guesser) -> list[Sheet]:
     sheets = []
     for file in files:
         try:
-            sheets += sheets_in(file, reading.scratch, guesser.recognise)
+            sheets += sheets_in(file, reading.scratch, guesser.recognise, reading.ask)
         except NotATable:
             if len(files) == 1 or file.name.lower().endswith((".csv", ".tsv", ".txt", ".xls", ".xlsx")):
                 raise

@@ -32,6 +32,7 @@ _LAST = datetime(9999, 12, 31)
 
 # How many of a row's cells are known headings.
 Recogniser = Callable[[list[str]], int]
+Asker = Callable[[str, str, dict[str, str]], str]  # As `Reading.ask`.
 
 
 class Block(NamedTuple):
@@ -54,10 +55,10 @@ class Sheet(ABC):
 
 
 class TextSheet(Sheet):
-    def __init__(self, file: File, scratch: Path, recognise: Recogniser) -> None:
+    def __init__(self, file: File, scratch: Path, recognise: Recogniser, ask: Asker) -> None:
         self.name, self._path = file.name, file.path
         start = self._start()
-        self.encoding = text.encoding_of(start) or ""
+        self.encoding = self._encoding(start, ask)
         if self.encoding == "utf_16" or (self.encoding and b"\r" in start and b"\n" not in start):
             self._rewrite(scratch)
             start = self._start()
@@ -104,6 +105,18 @@ class TextSheet(Sheet):
         if len(start) < MAX_LINE_BYTES or start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             return start
         return start[: max(start.rfind(b"\n"), start.rfind(b"\r")) + 1] or start
+
+    def _encoding(self, start: bytes, ask: Asker) -> str:
+        encodings = text.encodings_of(start)
+        if len(encodings) < 2:
+            return next(iter(encodings), "")
+        word = next(word for word in re.split(rb"[\s,;]", start) if not word.isascii())
+        question = gettext("The letters in %(file)s can be read in two ways. Which is right?")
+        return ask(
+            "encoding",
+            question % {"file": self.name},
+            {each: word.decode(each, "replace")[:20] for each in encodings},
+        )
 
     def _rewrite(self, scratch: Path) -> None:
         """As UTF-8 with line feeds, so that it can be cut into lines without being decoded."""
@@ -159,9 +172,9 @@ class NotATable(Refusal):
         super().__init__(message % {"file": file})
 
 
-def sheets_in(file: File, scratch: Path, recognise: Recogniser) -> list[Sheet]:
+def sheets_in(file: File, scratch: Path, recognise: Recogniser, ask: Asker) -> list[Sheet]:
     if not file.is_workbook:
-        return [TextSheet(file, scratch, recognise)]
+        return [TextSheet(file, scratch, recognise, ask)]
     try:
         with file.path.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)

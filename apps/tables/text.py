@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
@@ -12,12 +13,17 @@ from apps.accounts.refusal import Refusal
 Record = tuple[int, list[str]]
 
 
-def encoding_of(start: bytes) -> str | None:
+def encodings_of(start: bytes) -> list[str]:
+    """The likeliest encoding and, if the text is too short or odd to be sure of that, its rival."""
     found = from_bytes(start, cp_isolation=["utf_8", "gb18030", "utf_16", "cp1252"], threshold=1)
-    if not (best := found.best()):
-        return None
+    fitting = [name for each in found for name in each.could_be_from_charset]
     # Full-width letters and rare names look like noise to the ranking, but little is valid UTF-8 by chance.
-    return "utf_8" if any("utf_8" in each.could_be_from_charset for each in found) else best.encoding
+    if "utf_8" in fitting:
+        return ["utf_8"]
+    rivals = [name for name in fitting if name in ("gb18030", "cp1252")]
+    # Chinese has high bytes side by side, and Western accents seldom do.
+    is_doubtful = rivals[1:] and (fitting[0] == "gb18030") != bool(re.search(rb"[\x80-\xff]{2}", start))
+    return rivals if is_doubtful and fitting[0] in rivals else fitting[:1]
 
 
 def decode(raw: bytes, encoding: str, file: str, first_line: int) -> str:

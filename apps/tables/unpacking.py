@@ -13,7 +13,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext
 
 from apps.accounts.refusal import Refusal
-from apps.tables.text import encoding_of
+from apps.tables.text import encodings_of
 
 MAX_MEMBERS = 500
 MAX_DEPTH = 3
@@ -97,4 +97,4 @@ def _name_of(member: zipfile.ZipInfo) -> str:
     if member.flag_bits & _UTF8_NAME:
         return member.filename
     raw = member.filename.encode("cp437", "replace")
-    return raw.decode(encoding_of(raw) or "cp437", "replace")
+    return raw.decode(next(iter(encodings_of(raw)), "cp437"), "replace")

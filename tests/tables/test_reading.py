@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 import xlsxwriter
+import xlwt
 
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Student
@@ -37,6 +38,16 @@ def workbook(*rows):
     return stream.getvalue()
 
 
+def old_workbook(*rows):
+    stream, book = io.BytesIO(), xlwt.Workbook()
+    sheet = book.add_sheet("名单")
+    for at, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            sheet.write(at, column, cell)
+    book.save(stream)
+    return stream.getvalue()
+
+
 SAVED = {
     **{encoding: TABLE.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "gbk", "utf-16")},
     "tabs": TABLE.replace(",", "\t"),
@@ -51,6 +62,7 @@ SAVED = {
     "repeated headings": TABLE.replace("0772", "卡号,学号\n0772"),
     "gz": gzip.compress(TABLE.encode()),
     "zip with clutter": zipped({"a/cards.csv": TABLE, "a/.DS_Store": b"\0", "note.pdf": "%PDF"}),
+    "xls": old_workbook(["名单"], *(line.split(",") for line in TABLE.split())),
     "xlsx": workbook(["名单"], *(line.split(",") for line in TABLE.split())),
 }
 
@@ -126,3 +138,20 @@ def test_lost_zeros_are_asked_about(load, asked, answer, owner):
     assert asked("卡号,学号\n7,21001\n") == ["zeros"]
     load("卡号,学号\n7,21001\n", {"zeros": answer})
     assert card_owners() == {"7": owner}
+
+
+def test_an_old_workbooks_numbers_are_student_numbers(load):
+    load(old_workbook(["学号", "姓名", "年级"], [202400000001, "学生甲", 2024]), kind="roster")
+    assert list(Student.objects.values_list("number", "name", "entry_year")) == [
+        ("202400000001", "学生甲", 2024)
+    ]
+
+
+@pytest.mark.parametrize(("names", "encoding"), [(["黄敏", "刘洋"], "gb18030"), (["Éric"], "cp1252")])
+def test_a_file_too_short_to_show_its_encoding_is_asked_about(load, names, encoding):
+    table = "student_id,name\n" + "".join(f"2024000{at},{name}\n" for at, name in enumerate(names))
+    with pytest.raises(Ambiguous) as stopped:
+        load(table.encode(encoding), kind="roster")
+    assert dict(stopped.value.questions[0].choices)[encoding] == names[0]
+    load(table.encode(encoding), {"encoding": encoding}, kind="roster")
+    assert list(Student.objects.values_list("name", flat=True)) == names
