@@ -96,6 +96,14 @@ class CardImporter(Importer[list["Staged"]]):
             with each.file.path.open("r+b") as stream:
                 os.fsync(stream.fileno())
 
+    def abandon(self, plan: list["Staged"]) -> None:
+        for each in plan:
+            if (
+                each.file.path.is_file()
+                and not CardFile.objects.filter(stored_as=each.file.stored_as).exists()
+            ):
+                each.file.path.unlink()
+
     def undo(self, actor: User, upload: Import) -> None:
         files = CardFile.objects.filter(upload=upload)
         for file in files:

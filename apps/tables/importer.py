@@ -85,6 +85,9 @@ class Importer(ABC, Generic[Plan]):
     def commit(self, actor: "User", upload: "Import", plan: Plan) -> Any:
         """Make the change, inside a transaction. What it returns is kept as JSON in `upload.receipt`."""
 
+    def abandon(self, plan: Plan) -> None:
+        """After a failure, remove whatever `commit` may have left outside the database."""
+
     @abstractmethod
     def undo(self, actor: "User", upload: "Import") -> None:
         """Take the change back, inside a transaction, or raise `Refusal`."""

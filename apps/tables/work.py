@@ -61,7 +61,12 @@ def _prepared(work: Work, upload_id: int) -> Iterator[tuple[Reading, Any]]:
             reading.finish()
             if work.job.kind == "tables.commit" and not reading.report.open_questions:
                 _require_rows(reading)
-        yield reading, plan
+        try:
+            yield reading, plan
+        except BaseException:
+            if plan is not None:
+                upload.importer.abandon(plan)
+            raise
 
 
 def _require_rows(reading: Reading) -> None:

@@ -42,6 +42,16 @@ def test_a_failure_while_saving_leaves_nothing(load, data_dir):
     assert (CardFile.objects.count(), RowType.objects.count()) == (0, 0)
 
 
+def test_a_failure_after_the_file_is_moved_leaves_no_file(load, data_dir, monkeypatch):
+    def full_disk(_descriptor):
+        raise OSError
+
+    monkeypatch.setattr("os.fsync", full_disk)
+    with pytest.raises(Refusal, match="nothing was changed"):
+        load(export(LUNCH))
+    assert list((data_dir / "cards").iterdir()) == []
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_order_splitting_and_repeating_change_no_figure(load, seed):
     chance = random.Random(seed)
