@@ -117,6 +117,14 @@ def test_a_returned_application_stands_and_is_corrected_after_the_deadline_on_th
     )
 
 
+def test_a_student_is_told_of_a_return_but_not_its_note(campus):
+    submit(campus)
+    send_back(campus)
+    assert list(campus.student.notifications.values_list("message", "href")) == [
+        ("Your application has been returned for correction.", f"/applications/{campus.own.pk}/")
+    ]
+
+
 def test_an_unanswered_form_changes_in_place(campus):
     start(campus)
     assert save_form(campus.office, campus.round, LONGER_FORM).number == 1

@@ -1,11 +1,13 @@
 """Submitting, returning and withdrawing an application, and entering one from paper."""
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
 from apps.accounts import audit
 from apps.accounts.models import STAFF, Role, User
+from apps.accounts.notifications import notify
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Enrolment
 from apps.questionnaires.applying import rules
@@ -84,6 +86,8 @@ def return_for_correction(actor: User, enrolment: Enrolment, note: str, *, revis
     application.draft = as_draft(application.version.form, application.answers)
     application.revision += 1
     application.save()
+    message = gettext_noop("Your application has been returned for correction.")
+    notify([enrolment.student.user], message, reverse("questionnaires:application", args=[enrolment.pk]))
     audit.record(actor, gettext_noop("Returned an application"), enrolment)
 
 
