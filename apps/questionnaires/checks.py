@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext
 
+from apps.campus.national_ids import is_national_id
 from apps.questionnaires import household
 from apps.questionnaires.definition import Answers, Form, Mark
-from apps.questionnaires.identity import is_national_id
 
 Found = Iterator[tuple[str, str]]
 

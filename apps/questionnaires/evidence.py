@@ -50,9 +50,12 @@ class SpecialGroup:
     declared: bool
 
 
-def sheets(round: Round) -> dict[str, Sheet]:
-    """The applicants by student number. The latest form's switches hold for every version's answers."""
-    read, rules = _scoring(round)
+def sheets(round: Round, teaching: Round | None = None) -> dict[str, Sheet]:
+    """The applicants by student number. The latest form's switches hold for every version's answers.
+
+    Where the sheets are `teaching` a later round, a question must be switched on in both.
+    """
+    read, rules = _scoring(round, teaching)
     checked = {version.pk: _checked_part(version.form) for version in round.form_versions.all()}
     applications = Application.objects.counted().filter(enrolment__round=round, version__in=checked)
     rows = applications.order_by("pk").values_list("enrolment__student__number", "version", "answers")
@@ -130,8 +133,12 @@ def in_special_group() -> Q:
     return found
 
 
-def _scoring(round: Round) -> tuple[InputReader, list[Rule]]:
-    read = InputReader(starting_form(round))
+def _scoring(round: Round, teaching: Round | None = None) -> tuple[InputReader, list[Rule]]:
+    form = starting_form(round)
+    if teaching:
+        used = {key for key, each in starting_form(teaching).questions.items() if each.for_models}
+        form = form_of(each for key, each in form.questions.items() if key in used)
+    read = InputReader(form)
     return read, [rule for rule in rules_for(round) if rule.fits(read.questions)]
 
 

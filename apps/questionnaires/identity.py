@@ -1,19 +1,6 @@
-"""Resident identity numbers (GB 11643) and phone numbers."""
+"""Phone numbers, and hiding a number from those who only glance at a form."""
 
 import re
-from datetime import date
-
-
-def is_national_id(number: str) -> bool:
-    if not re.fullmatch(r"[1-9][0-9]{16}[0-9X]", number):
-        return False
-    try:
-        date.fromisoformat(number[6:14])
-    except ValueError:
-        return False
-    # ISO 7064 MOD 11-2.
-    digits = (10 if digit == "X" else int(digit) for digit in reversed(number))
-    return sum(digit << place for place, digit in enumerate(digits)) % 11 == 1
 
 
 def is_phone(number: str) -> bool:

@@ -1,8 +1,9 @@
 import pytest
 
+from apps.campus.national_ids import is_national_id
 from apps.questionnaires.applying.reading import Reading, as_draft, merged
 from apps.questionnaires.definition import Condition, Form, Kind, Question, Section, Words, options
-from apps.questionnaires.identity import is_national_id, masked
+from apps.questionnaires.identity import masked
 from apps.questionnaires.shipped import SHIPPED_FORM
 from tests.questionnaires.applicants import COMPLETE, NATIONAL_ID, PHONE, typed
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.campus.models import Student
+from apps.campus.national_ids import NationalId
 from apps.tables.importer import Field
 from apps.tables.reading import Reading, Row
 
@@ -31,6 +32,25 @@ COLLEGE = Field(
         ),
         *("college", "college name", "faculty", "school", "department", "部门", "单位", "所在单位"),
     ),
+)
+NATIONAL_ID = Field(
+    "national_id",
+    _("National ID"),
+    (
+        "身份证号",
+        "身份证号码",
+        "身份证件号",
+        "身份证件号码",
+        "证件号码",
+        "证件号",
+        "公民身份号码",
+        "身份证",
+        "学生身份证号",
+        "national id number",
+        "sfzh",
+        "sfzjh",
+    ),
+    NationalId.read,
 )
 CLASS_HEADINGS = (
     *("班级", "班级名称", "行政班", "行政班级", "所在班级", "专业班级", "班号", "班级代码"),

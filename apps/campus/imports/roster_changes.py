@@ -15,7 +15,7 @@ from apps.campus.imports.words import plain
 from apps.campus.models import College, Enrolment, Placement, SchoolClass, Student
 from apps.campus.students import update_open_rounds
 
-COLUMNS = ("name", "sex", *Placement.FIELDS)
+COLUMNS = ("name", "sex", "national_id_digest", *Placement.FIELDS)
 
 
 class Receipt(TypedDict):
@@ -69,7 +69,7 @@ def restore_roster(receipt: Receipt) -> None:
             setattr(student, column, before)
     _save(
         [
-            Student(number=each.number, name=each.name, sex=each.sex, **each.placement)
+            Student(number=each.number, **{column: getattr(each, column) for column in COLUMNS})
             for each in students.values()
         ]
     )
@@ -81,6 +81,7 @@ def _columns(entry: Entry, units: Units) -> dict[str, Any]:
     return {
         "name": entry.name,
         "sex": entry.sex,
+        "national_id_digest": entry.national_id_digest,
         "college_id": units.college_ids.get(entry.college),
         "school_class_id": units.class_ids[entry.school_class] if entry.school_class else None,
         "major": entry.major,

@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     major: str = ""
     entry_year: int | None = None
     status: str = Status.ENROLLED
+    national_id_digest: str = ""
 
     @property
     def place(self) -> tuple[str, ClassName | None]:
@@ -52,13 +53,11 @@ class RosterPlan:
 def held_roster() -> Roster:
     rows = Student.objects.order_by().values_list(
         "number", "name", "sex", "college__name", "school_class__college__name", "school_class__name",
-        "major", "entry_year", "status",
+        "major", "entry_year", "status", "national_id_digest",
     )  # fmt: skip
     return {
-        number: Entry(
-            name, sex, college or "", ClassName(owner or "", group) if group else None, major, year, status
-        )
-        for number, name, sex, college, owner, group, major, year, status in rows
+        number: Entry(name, sex, college or "", ClassName(owner or "", group) if group else None, *rest)
+        for number, name, sex, college, owner, group, *rest in rows
     }
 
 
@@ -101,6 +100,7 @@ def _updated(reading: Reading, units: Units, number: str, held: Entry, details: 
         details.get("major", held.major),
         details.get("entry_year", held.entry_year),
         details.get("status", Status.ENROLLED),
+        details.get("national_id", held.national_id_digest),
     )
 
 

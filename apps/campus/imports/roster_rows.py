@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from apps.campus.imports.known import CLASS_HEADINGS, COLLEGE, NAME, leave_out_repeats
+from apps.campus.imports.known import CLASS_HEADINGS, COLLEGE, NAME, NATIONAL_ID, leave_out_repeats
 from apps.campus.imports.words import NO, YES, ask_meanings, plain, vocabulary
 from apps.campus.models import Sex, Status
 from apps.tables.cleaning import narrow, quoted
@@ -87,6 +87,7 @@ FIELDS = (
         ("学籍状态", "学生状态", "在校状态", "当前状态", "状态", "status", *_YES_IS_ENROLLED),
         _status,
     ),
+    NATIONAL_ID,
 )
 
 
@@ -94,6 +95,7 @@ def read_students(reading: Reading) -> dict[str, Details]:
     rows = list(reading.rows())
     _settle_statuses(reading, rows)
     _drop_odd_years(reading, rows)
+    _digest_national_ids(reading, rows)
     odd_sexes = _drop("sex", [row for row in rows if row["sex"] and not isinstance(row["sex"], Sex)])
     if odd_sexes:
         reading.count(
@@ -143,6 +145,14 @@ def _drop_odd_years(reading: Reading, rows: list[Row]) -> None:
         text = gettext("Line %(line)s: “%(value)s” is not a year of entry, such as 2021 or 21级.")
         choices = {"skip": gettext("Import such students without their year")}
         reading.ask("years", text % {"line": odd[0].line, **quoted(values[0])}, choices)
+
+
+def _digest_national_ids(reading: Reading, rows: list[Row]) -> None:
+    given = [row for row in rows if row["national_id"]]
+    for row in given:
+        row.values["national_id"] = row["national_id"].digest or None
+    if odd := [row["number"] for row in given if not row["national_id"]]:
+        reading.count(gettext_noop("National IDs that are not valid, and not used"), len(odd), odd)
 
 
 def _merged(reading: Reading, rows: list[Row]) -> Details:

@@ -53,6 +53,7 @@ class Student(Placement):
     name = models.CharField(_("Name"), max_length=100, blank=True)
     sex = models.CharField(_("Sex"), max_length=8, choices=Sex, blank=True)
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
+    national_id_digest = models.CharField(max_length=64, blank=True, editable=False)
     declined_cards = models.BooleanField(default=False)
 
     class Meta:

@@ -8,8 +8,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
+from apps.campus.national_ids import is_national_id
 from apps.questionnaires.definition import Kind, Mark, Question
-from apps.questionnaires.identity import is_national_id, is_phone
+from apps.questionnaires.identity import is_phone
 
 NUMBER = re.compile(r"(-?(?:[0-9]{1,15}|[0-9]{1,3}(?:,[0-9]{3}){1,4})(?:\.[0-9]{1,15})?) ?(万?)元?")
 

@@ -173,3 +173,38 @@ def test_a_point_that_may_separate_thousands_is_asked_about(bring):
         bring(text)
     bring(text, point="thousands")
     assert held() == {"S1": {"yearly_income": 35000}, "S2": {"yearly_income": 900}}
+
+
+CODED = "学号,家庭是否务农,家庭是否欠债,特殊群体类型,家庭人口\nS1,1,1,5┋10,4\nS2,1,1,15,3\nS3,2,1,,2\n"
+
+
+def test_option_codes_are_read_only_once_their_order_is_confirmed(campus, bring):
+    with pytest.raises(Ambiguous, match="farm\\?: 1 = No, 2 = Yes"):
+        bring(CODED)
+    undo_me = bring(CODED, codes="skip")
+    assert held() == {"S1": {"family_size": 4}, "S2": {"family_size": 3}, "S3": {"family_size": 2}}
+    undo(campus.office, undo_me)
+    bring(CODED, codes="order")
+    assert held() == {
+        "S1": {
+            "farming": "no",
+            "in_debt": "no",
+            "special_groups": ["subsistence", "orphan"],
+            "family_size": 4,
+        },
+        "S2": {"farming": "no", "in_debt": "no", "family_size": 3},
+        "S3": {"farming": "yes", "in_debt": "no", "family_size": 2},
+    }
+    assert current_version(campus.round).form == SHIPPED_FORM
+
+
+def test_codes_become_questions_of_their_own_where_the_round_has_no_form(campus, bring):
+    bring("学号,farming\nS1,1\nS2,1\nS3,2\n")
+    bring("学号,farming\nS2,2\n")
+    assert worded(campus.round) == {"S1": {"farming": "1"}, "S2": {"farming": "2"}, "S3": {"farming": "2"}}
+
+
+def test_ones_and_noughts_are_yes_and_no_and_a_number_has_two_spellings(campus, bring):
+    open_applications(campus.office, campus.round)
+    bring("学号,家庭是否务农,性别,手机号\nS1,1,F,13800000000\nS2,0,M,\n")
+    assert held() == {"S1": {"farming": "yes", "phone": "13800000000"}, "S2": {"farming": "no"}}

@@ -1,4 +1,7 @@
-from apps.campus.models import Enrolment
+import pytest
+
+from apps.accounts.refusal import Refusal
+from apps.campus.models import Enrolment, Student
 from apps.campus.rounds import create_round
 from apps.questionnaires import evidence
 from apps.questionnaires.models import Status
@@ -7,6 +10,7 @@ from apps.questionnaires.office.inputs import InputReader
 from apps.questionnaires.office.points import SHIPPED_RULES, Rule, rules_digest, rules_for
 from apps.questionnaires.shipped import SHIPPED_FORM
 from apps.tables.services import undo
+from tests.questionnaires.applicants import NATIONAL_ID
 from tests.tables.importing import reasons
 
 FATHER = {"name": "甲", "relation": "father", "age": 61, "income": 9000, "health": "chronic"}
@@ -64,9 +68,32 @@ def test_special_groups_declared_or_listed(campus, submit, bring):
 
 
 def test_an_agency_list_with_a_column_for_each_group(campus, bring):
-    bring("学号,是否低保,是否孤儿\nS1,是,否\nS2,否,否\n", "special-groups")
+    bring("学号,是否低保,是否孤儿\nS1,是,否\nS2,否,否\nS2,否,\nS2,,\n", "special-groups")
     assert [group.name for group in evidence.special_groups(campus.own)] == ["低保"]
     assert evidence.special_groups(campus.classless) == []
+
+
+def test_an_agency_list_finds_students_by_the_rosters_national_ids(campus, bring):
+    text = f"身份证号码,人员类别\n{NATIONAL_ID.lower()},低保\n110105199001010002,孤儿\n1.10105E+17,孤儿\n"
+    with pytest.raises(Refusal, match="import a roster that has national IDs"):
+        bring(text, "special-groups")
+    roster = bring(f"学号,身份证号\nS1,{NATIONAL_ID}\nS2,1.10105E+17\nS3,\n", "roster")
+    assert NATIONAL_ID not in str([*Student.objects.values(), roster.findings, roster.receipt])
+    assert set(reasons(bring(text, "special-groups"))) == {3, 4}
+    assert list(Enrolment.objects.filter(evidence.in_special_group())) == [campus.own]
+    twice = bring(f"学号,身份证号\nS1,\nS2,{NATIONAL_ID}\nS3,\n", "roster")
+    with pytest.raises(Refusal, match="Several students have this national ID: S1, S2"):
+        bring(text, "special-groups")
+    undo(campus.office, twice)
+    assert Student.objects.exclude(national_id_digest="").get().number == "S1"
+
+
+def test_last_rounds_sheets_teach_nothing_that_is_now_switched_off(campus, submit):
+    submit(campus.own, family_size=3, yearly_income=90_000, members=[FATHER])
+    later = create_round(campus.office, "2025-2026")
+    editing.edit(campus.office, later, editing.switch("yearly_income", False))
+    inputs = evidence.sheets(campus.round, teaching=later)["S1"].inputs
+    assert ("yearly_income" in inputs, inputs["family.income_per_head"]) == (False, 3000)
 
 
 def test_the_shipped_points_fit_the_shipped_form():

@@ -1,14 +1,17 @@
 """An agency's list of students in special groups."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
 from apps.campus.imports.into_round import RoundImporter, open_round, round_and_students, round_changed
-from apps.campus.imports.known import leave_out_repeats
+from apps.campus.imports.known import NATIONAL_ID, leave_out_repeats
+from apps.campus.models import Status, Student
 from apps.campus.rounds import require_open
 from apps.questionnaires.office.imports.respondents import rows_by_student
 from apps.questionnaires.office.imports.spelling import NO, YES, plain, says_none
@@ -34,16 +37,20 @@ class AgencyImporter(RoundImporter[list[Entry]]):
     symbol = "user-check"
     position = 47
     fields = (
-        STUDENT_NUMBER,
+        replace(STUDENT_NUMBER, required=False),
+        NATIONAL_ID,
         Field("group", _("Special group"), GROUP_HEADINGS, cleaning.text(200)),
         Field("agency", _("Agency"), AGENCY_HEADINGS),
     )
     undone_in_order = False
 
+    def missing(self, fields: Sequence[Field], found: Collection[str]) -> Collection[str]:
+        return () if "number" in found or "national_id" in found else ("number",)
+
     def prepare(self, reading: Reading) -> list[Entry]:
         round, students = round_and_students(reading)
         rows_of: dict[Entry, list[Row]] = {}
-        for number, rows in rows_by_student(reading, students).items():
+        for number, rows in rows_by_student(reading, _numbered(reading), students).items():
             for row in rows:
                 if (group := _group(row)) is None:
                     reading.leave_out(row, gettext("This row names no special group."))
@@ -79,12 +86,48 @@ class AgencyImporter(RoundImporter[list[Entry]]):
         entries.delete()
 
 
+def _numbered(reading: Reading) -> Iterator[Row]:
+    """The rows, with the student number filled in where they give only a national ID."""
+    holders = defaultdict(list)
+    # Someone who comes back for a second degree has two numbers, of which the enrolled one is meant.
+    for digest, number in Student.objects.filter(status=Status.ENROLLED).values_list(
+        "national_id_digest", "number"
+    ):
+        holders[digest].append(number)
+    unknown = len(holders.pop("", ()))
+    for row in reading.rows():
+        if not row["number"]:
+            if not (row["national_id"] and row["national_id"].digest):
+                reason = gettext("This row has neither a student number nor a valid national ID.")
+                reading.reject(row.layout, row.line, cleaning.Unreadable(reason))
+                continue
+            numbers = holders.get(row["national_id"].digest, [])
+            if len(numbers) != 1:
+                reading.leave_out(row, _not_found(numbers, unknown))
+                continue
+            row.values["number"] = numbers[0]
+        yield row
+
+
+def _not_found(numbers: Sequence[str], unknown: int) -> str:
+    if numbers:
+        return gettext("Several students have this national ID: %(numbers)s.") % {
+            "numbers": ", ".join(numbers)
+        }
+    if not unknown:
+        return gettext("No enrolled student has this national ID.")
+    return gettext(
+        "No enrolled student is known by this national ID. The roster lacks it for %(count)s of them: "
+        "import a roster that has national IDs first."
+    ) % {"count": unknown}
+
+
 def _group(row: Row) -> str | None:
-    """From its own column, or from a yes-or-no column for each group. None if the row denies them all."""
+    """From its own column, or from a yes-or-no column for each group. None if the row claims none."""
     if row["group"]:
         return None if says_none(row["group"]) else str(row["group"])
     asked = {heading[2:]: plain(cell) for heading, cell in row.others.items() if _ASKS_GROUP.match(heading)}
     ticked = [group for group, answer in asked.items() if answer in YES]
-    if asked and all(answer in NO for answer in asked.values()):
+    if asked and all(not answer or answer in NO for answer in asked.values()):
         return None
     return "、".join(ticked)[:200]

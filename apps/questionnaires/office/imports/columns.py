@@ -35,6 +35,7 @@ class Column:
     heading: str
     cells: Sequence[str]  # One for each row, empty where there is no answer.
     options: tuple[str, ...] = ()  # Of a multiple choice that came as a column for each.
+    is_decoded: bool = False  # It came as codes, so it can add no option.
 
     @cached_property
     def counts(self) -> Counter[str]:

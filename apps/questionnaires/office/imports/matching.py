@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -45,7 +45,8 @@ class Match:
     def widened(self) -> "Match":
         """An imported question learns new options. So do special groups, since none may be lost."""
         question = self.question
-        if not (question.options and (question.key.startswith(IMPORTED) or question.mark)):
+        learns = question.options and (question.key.startswith(IMPORTED) or question.mark)
+        if not learns or self.column.is_decoded:
             return self
         texts = {part for cell in self.unfit for part in self.column.parts(cell)}
         new = options_from(text for text in texts if self._read(text) is None)
@@ -111,8 +112,8 @@ class Match:
         return None if too_low or too_high or (question.whole and value % 1) else value
 
 
-def matches(form: Form, columns: Sequence[Column]) -> Iterator[Match]:
-    """A column is a question if it has that wording or key, and most of its answers fit."""
+def questions_named(form: Form) -> defaultdict[str, list[Question]]:
+    """By `plain_title`, the questions that a heading may be."""
     named = defaultdict(list)
     for question in form.questions.values():
         if question.kind not in (Kind.MEMBERS, Kind.ATTACHMENT):
@@ -120,14 +121,22 @@ def matches(form: Form, columns: Sequence[Column]) -> Iterator[Match]:
             # A heading may leave out the unit, but not give another.
             for name in names | set(map(_without_brackets, names)):
                 named[name].append(question)
-    taken = set()
+    return named
+
+
+def matches(form: Form, columns: Sequence[Column], coded: Collection[Match] = ()) -> Iterator[Match]:
+    """A column is a question if it has that wording or key and most of its answers fit, unless as `coded`."""
+    named, taken = questions_named(form), set()
+    barred = {(each.column.heading, each.question.key) for each in coded}
     for column in columns:
         for question in named[plain_title(column.heading)]:
+            if (column.heading, question.key) in barred:
+                continue
             found = Match(column, question)
             has_known_answer = len(found.unfit) < len(column.counts) or column.counts.total() < 10
             if question.key not in taken and (has_known_answer or question.mark):
                 found = found.widened()
-                if 2 * found.unfit_count <= column.counts.total():
+                if 2 * found.unfit_count <= column.counts.total() or column.is_decoded:
                     taken.add(question.key)
                     yield found
                     break

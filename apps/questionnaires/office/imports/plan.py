@@ -10,6 +10,7 @@ from apps.campus.imports.into_round import level_names, round_and_students
 from apps.campus.models import Round
 from apps.questionnaires.definition import Answers, Form, Kind, Question, Section, Words
 from apps.questionnaires.models import Application, Source, Status
+from apps.questionnaires.office.imports.codes import coded_columns, decoded
 from apps.questionnaires.office.imports.columns import Column, question_columns, with_points_settled
 from apps.questionnaires.office.imports.inference import infer
 from apps.questionnaires.office.imports.matching import Match, matches
@@ -46,7 +47,7 @@ def make_plan(reading: Reading) -> AnswersPlan:
     }
     rows = [
         row
-        for row in one_row_each(reading, rows_by_student(reading, students))
+        for row in one_row_each(reading, rows_by_student(reading, reading.rows(), students))
         if row["number"] not in held or _may_replace(reading, row, *held[row["number"]][:2])
     ]
     if not rows:
@@ -58,7 +59,7 @@ def make_plan(reading: Reading) -> AnswersPlan:
     form, found, concerns = _fit(reading, round, own_form, columns, applications.counted().exists())
     answers = _answers(reading, rows, found)
     read = {match.column.heading for match in found}
-    unread += [column.heading for column in columns if column.heading not in read]
+    unread += [column.title for column in columns if column.heading not in read]
     reading.count(gettext_noop("New applications"), len(answers.keys() - held.keys()))
     if replaced := sorted(answers.keys() & held.keys()):
         reading.count(gettext_noop("Applications whose answers are replaced"), len(replaced), replaced)
@@ -91,7 +92,7 @@ def _fit(
     """The form as it will be, the columns that fill it, and why any new question starts switched off."""
     latest = round or Round.objects.first()
     form = starting_form(latest) if latest else SHIPPED_FORM
-    found = list(matches(form, columns))
+    columns, found = _matched(reading, form, columns, is_own=own_form is not None)
     matched = {match.column.heading for match in found}
     others = [column for column in columns if column.counts and column.heading not in matched]
     is_same_form = sum(bool(match.column.counts) for match in found) >= len(others)
@@ -114,6 +115,22 @@ def _fit(
     reading.note(gettext("The file's columns become this round's form."))
     questions = tuple(replace(match.question, condition=None) for match in every)
     return Form((replace(IMPORTED_SECTION, questions=questions),)), every, concerns
+
+
+def _matched(
+    reading: Reading, form: Form, columns: Sequence[Column], *, is_own: bool
+) -> tuple[list[Column], list[Match]]:
+    """Codes are asked about where they would be lost. Otherwise they become questions of their own."""
+    coded = coded_columns(form, columns)
+    found = list(matches(form, columns, coded))
+    matched = {match.column.heading for match in found}
+    coded = [each for each in coded if each.column.heading not in matched]
+    if not (coded and (is_own or any(each.question.mark for each in coded))):
+        return list(columns), found
+    worded = decoded(reading, coded)
+    left_out = {each.column.heading for each in coded} - worded.keys()
+    kept = [worded.get(each.heading, each) for each in columns if each.heading not in left_out]
+    return kept, list(matches(form, kept))
 
 
 def _confirm_other_form(reading: Reading, found: int, columns: int, is_answered: bool) -> None:

@@ -1,7 +1,7 @@
 """Whose row each is, and which row counts where a student answered twice."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 
 from django.utils.translation import gettext
@@ -36,9 +36,9 @@ SUBMITTED = Field(
 )
 
 
-def rows_by_student(reading: Reading, students: Collection[str]) -> dict[str, list[Row]]:
+def rows_by_student(reading: Reading, rows: Iterable[Row], students: Collection[str]) -> dict[str, list[Row]]:
     found = defaultdict(list)
-    for row in reading.rows():
+    for row in rows:
         if row["number"] in students:
             found[row["number"]].append(row)
         elif row["number"] in reading.known_numbers:

@@ -35,7 +35,8 @@ def title(heading: str) -> str:
 
 
 def plain_title(heading: str) -> str:
-    return _POLITE.sub("", re.sub(r"[_?:*]", "", plain(title(heading)))).removesuffix("是")
+    bare = _POLITE.sub("", re.sub(r"[_?:*]", "", plain(title(heading))))
+    return bare.removesuffix("是").replace("号码", "号")
 
 
 def option_text(cell: str) -> str:
