@@ -77,3 +77,12 @@ def test_a_student_never_takes_over_a_staff_account(campus):
     with pytest.raises(Refusal):
         activate("S3", code_for(campus.office, "S3"), PASSWORD)
     assert User.objects.get(username="S3").password == "kept"
+
+
+@pytest.mark.parametrize(
+    ("address", "is_warned"), [("http://127.0.0.1:8000", True), ("https://aid.test", False)]
+)
+def test_slips_that_no_phone_can_follow_say_so(campus, browse, settings, address, is_warned):
+    settings.PUBLIC_URL = address
+    page = browse(campus.office).post(reverse("campus:student_slip", args=[campus.other.student_id]))
+    assert ("phones cannot open" in page.text) == is_warned

@@ -1,4 +1,4 @@
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -74,4 +74,5 @@ def _slips(request: SignedInRequest, students: QuerySet[Student]) -> HttpRespons
         (slip, qr_code(f"{address}#{urlencode({'number': slip.student.number, 'code': slip.code})}"))
         for slip in activation.issue_codes(request.user, students)
     ]
-    return render(request, "campus/slips.html", {"slips": slips, "address": address})
+    is_local = urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
+    return render(request, "campus/slips.html", {"slips": slips, "address": address, "is_local": is_local})
