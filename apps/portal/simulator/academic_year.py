@@ -48,13 +48,13 @@ class Calendar:
         return (date(entry_year, *AUTUMN_BEGINS) - self.dates[0]).days
 
     def examined_terms(self) -> list[tuple[int, int]]:
-        """The latest two terms that were over by the last day, as (academic year, 1 or 2)."""
+        """The latest three terms that were over by the last day, as (academic year, 1 or 2)."""
         return [
             (year, half)
             for year in range(self.year - 2, self.year + 1)
             for half, end in enumerate((AUTUMN_ENDS, SPRING_ENDS), start=1)
             if date(year + 1, *end) <= self.last_day
-        ][-2:]
+        ][-3:]
 
 
 def _academic_year(day: date) -> int:

@@ -1,0 +1,1 @@
+"""Next term's grades. Nothing here is an input to need."""

@@ -1,0 +1,1 @@
+"""The follow-up survey, and the segments that its answers form."""
