@@ -42,7 +42,7 @@ def everything():
 )
 def test_every_detail_in_either_language(load, text):
     load(text)
-    assert held_roster() == {"007": ("甲", "female", "A", ("A", "C"), "B", 2021, "enrolled")}
+    assert held_roster() == {"007": ("甲", "female", "A", ("A", "C"), "B", 2021, "enrolled", "")}
 
 
 @pytest.mark.parametrize(
