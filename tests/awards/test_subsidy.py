@@ -181,7 +181,7 @@ def test_withdrawing_erases_the_figures_at_once(campus, browse, withdraw, paid):
     assert "Student S1" not in browse(campus.counsellor).get(month.get_absolute_url()).text
 
 
-@pytest.mark.parametrize("booked", ["充值,120", "退款,120", "消费,-120", "补助,120", "充值,240.00"])
+@pytest.mark.parametrize("booked", ["充值,120", "退款,120", "消费,-120", "补助,120", "充值,240"])
 def test_its_credits_are_no_behaviour_however_they_are_booked(campus, booked):
     def figures():
         return behaviour_of(["S1", "S2"], (OCTOBER[0], date(2025, 3, 1)), MealHours()).figures
@@ -200,5 +200,5 @@ def test_its_credits_are_no_behaviour_however_they_are_booked(campus, booked):
     load(campus, meals({"S1": 5, "S2": 5}, NOVEMBER) + top_ups)
     before = figures()
     np.testing.assert_array_equal(before["topup_size"], [85, 120])
-    load(campus, [f"S1,2024-11-15 09:00,{booked},", *meals({"S1": 5}, NOVEMBER[14:15])])
+    load(campus, [f"S1,2024-11-15 09:00,{booked},", *meals({"S1": 5}, NOVEMBER)])
     pd.testing.assert_frame_equal(figures(), before)

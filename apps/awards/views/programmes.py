@@ -130,7 +130,13 @@ def split(request: SignedInRequest, pk: int) -> HttpResponse:
             programmes.save_split(request.user, programme, form.cleaned_data["total"], form.shares())
             messages.success(request, gettext("The split is saved."))
             return redirect(programme)
-    return render(request, "awards/split.html", {"programme": programme, "form": form, "trial": trial})
+    context = {
+        "programme": programme,
+        "form": form,
+        "trial": trial,
+        "total": str(form["total"].field.prepare_value(total)),
+    }
+    return render(request, "awards/split.html", context)
 
 
 def _trial(request: SignedInRequest, programme: Programme) -> TrialForm:
