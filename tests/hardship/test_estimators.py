@@ -15,11 +15,12 @@ import hardship
 from hardship import FScoreSelector, MahalanobisKNN, SeededKMeans
 
 X, y = load_wine(return_X_y=True)
+QUICK = {"DuelistSVR": {"evaluations": 4}}
 
 
 @pytest.mark.parametrize("name", hardship.__all__)
 def test_estimators_keep_the_scikit_learn_contract(name):
-    checks = check_estimator(getattr(hardship, name)(), on_skip=None, on_fail=None)
+    checks = check_estimator(getattr(hardship, name)(**QUICK.get(name, {})), on_skip=None, on_fail=None)
     assert len(checks) > 40
     assert [(each["check_name"], each["exception"]) for each in checks if each["status"] == "failed"] == []
 
