@@ -96,6 +96,11 @@ def test_a_footer_moves_below_the_students(decided):
     assert "A5:D5" in sheet.merged_cells
 
 
+def test_nothing_of_an_old_row_stays(decided):
+    template = add(decided, lambda book, sheet: sheet.write_row("A9", ["无", "-", "N/A", 0, "=1+1"]))
+    assert not any(cell.value is not None for cell in filled(decided, template).active[9])
+
+
 def test_a_row_of_instructions_can_stay(decided):
     assert [cell.value for cell in filled(decided, add(decided, first_row=4)).active["A"][2:]] == [
         "示例",

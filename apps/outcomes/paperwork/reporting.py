@@ -117,7 +117,7 @@ def _identity_findings(found: list[records.Record]) -> dict[str, list[Enrolment]
     findings, uses = defaultdict(list), Counter(record.national_id for record in found)
     for record in found:
         if not record.national_id:
-            findings[gettext("No national ID is held. Enter a paper form for them.")].append(record.enrolment)
+            findings[gettext("No national ID is held. Add it to the file by hand.")].append(record.enrolment)
         elif uses[record.national_id] > 1:
             findings[gettext("The same national ID is given by more than one student.")].append(
                 record.enrolment

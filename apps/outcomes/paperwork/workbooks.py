@@ -15,7 +15,6 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from apps.accounts.refusal import Refusal
 from apps.outcomes.models import Template
-from apps.tables.cleaning import tidy
 
 MOST_UNPACKED_BYTES = 10 * 1024**2
 MOST_COLUMNS = 200
@@ -106,7 +105,7 @@ def _filled(sheet: Any) -> dict[int, dict[int, str]]:
     """By row and column. `iter_rows` would make every cell up to a stray one in the far corner."""
     rows: dict[int, dict[int, str]] = {}
     for (row, column), cell in sorted(sheet._cells.items()):
-        if cell.value is not None and (text := tidy(str(cell.value))):
+        if cell.value is not None and (text := " ".join(str(cell.value).split())):
             rows.setdefault(row, {})[column] = text
     return rows
 

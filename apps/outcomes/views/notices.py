@@ -74,7 +74,7 @@ def read(request: SignedInRequest, pk: int) -> HttpResponse:
         )
         for pk, name, *cells in page
     ]
-    context = {"notice": notice, "details": details, "page": page, "lines": lines}
+    context = {"notice": notice, "page": page, "lines": lines}
     return render(request, "outcomes/notice.html", context)
 
 
