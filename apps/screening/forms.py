@@ -18,7 +18,7 @@ class OptionsForm(forms.ModelForm):  # type: ignore[type-arg]
             "second_look_from_cards": _("Spending is weak evidence against anyone's need."),
             "sample_size": _(
                 "Counsellors look into them as they do the overlooked, and the report shows whether flags "
-                "find more than chance does. 0 draws nobody; 100 is enough to tell."
+                "find more than chance does. 0 draws nobody."
             ),
         }
 

@@ -18,7 +18,6 @@ METHODS: Labels = {
     "combined": _("Combined estimate"),
     "answers_only": _("Answers alone, combined"),
     "logistic": _("Logistic regression"),
-    "trees": _("Extra trees"),
     "md_knn": _("Nearest neighbours (MD-KNN)"),
     "kmeans": _("Seeded k-means"),
     "ffm": _("Field-aware factorisation machine (FFM)"),

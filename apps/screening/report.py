@@ -73,12 +73,13 @@ class Report:
 
     @property
     def rates(self) -> list[dict[str, Any]]:
-        """Every fairness rate that may be shown."""
+        """Every fairness rate that is shown beside another."""
         return [
             {"pool": pool, "outcome": outcome, "group": trait_value(trait, key), **rate}
             for pool, traits in self.run.report["fairness"].items()
             for trait, outcomes in traits.items()
             for outcome, groups in outcomes.items()
+            if sum(map(bool, groups.values())) > 1
             for key, rate in groups.items()
             if rate
         ]

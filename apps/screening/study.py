@@ -19,7 +19,7 @@ from hardship.evaluation.hu import compare_classifiers
 from hardship.evaluation.ma import before_and_after, with_grades
 from hardship.screening.crossfit import lots
 from hardship.screening.features import card_features
-from hardship.screening.rules import MA_FEATURES, kmeans_margin
+from hardship.screening.rules import MA_FEATURES
 
 # An SVM's work grows with the square of its students.
 MOST_STUDENTS = 3000
@@ -56,9 +56,12 @@ def _on_cards(
     known = levels.index.intersection(cards.habits.index)
     sample = known[lots(known, seed).argsort()[:MOST_STUDENTS]]
     habits, listed = cards.habits.loc[sample, MA_FEATURES], (levels[sample] > 0).astype(bool)
-    margin = kmeans_margin(cards)
+    opinions = run.results.values_list("enrolment__student__number", "second_opinion")
+    clustered = pd.Series(dict(opinions)).reindex(sample).dropna().astype(bool)
     return {
-        "relabelling": None if margin is None else before_and_after(habits, listed, margin[sample] > 0, seed),
+        "relabelling": before_and_after(
+            habits.loc[clustered.index], listed[clustered.index], clustered, seed
+        ),
         "grades": with_grades(habits, _grades(students["enrolment_id"][sample].tolist()), listed, seed),
     }
 

@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from apps.accounts.models import User
@@ -97,8 +99,10 @@ def test_declining_before_or_during_a_run_leaves_no_card_result(listed, export, 
         return real_screen(students, behaviour, *args)
 
     monkeypatch.setattr(job, "screen", screen_while_one_declines)
-    screen(listed)
+    with CaptureQueriesContext(connection) as queries:
+        screen(listed)
 
+    assert sum(each["sql"].startswith('UPDATE "screening_result"') for each in queries) == 1
     stored = Result.objects.filter(enrolment__student__in=[before, during])
     assert list(stored.values_list("need", "rank", "figures", "monthly")) == [(None, None, {}, [])] * 2
     assert export("behaviour", listed)[during.number]["spend"] == ""
