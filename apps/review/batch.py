@@ -55,7 +55,7 @@ def confirm_agreed(actor: User, round: Round, seen: dict[int, Seen], comment: st
     levels = {level.rank: level for level in round.levels.all()}
     agreed = Queue(actor, round).enrolments("unanimous").filter(pk__in=seen)
     choices = [
-        Choice(pk, seen[pk], Outcome.LEVEL, comment, levels.get(rank))
+        Choice(pk, seen[pk], Outcome.LEVEL, comment, levels.get(rank or 0))
         for pk, rank in agreed.values_list("pk", "progress__agreed_rank")
     ]
     return len(choices) - len(decide_many(actor, round, choices))

@@ -121,7 +121,7 @@ class Case:
         if hasattr(self.enrolment, "listing"):
             return self.committee.rank
         # The office may have fewer levels now.
-        return self.last_round and min(self.last_round.rank, self.top_rank)
+        return min(self.last_round.rank, self.top_rank) if self.last_round else None
 
     def as_if_decided(self) -> "Case":
         return replace(self, course=replace(self.course, progress=Progress(stage=None)))

@@ -56,7 +56,7 @@ class Offer:
     @property
     def seen(self) -> services.Seen:
         return services.Seen(
-            self.case.version, self.case.committee.rank or 0, self.stage and self.stage.number
+            self.case.version, self.case.committee.rank or 0, self.stage.number if self.stage else None
         )
 
     @property

@@ -55,8 +55,10 @@ async function showEvidence() {
   try {
     const response = await fetch(row.dataset.evidence, { redirect: "error" });
     if (!response.ok) throw new Error(response.statusText);
-    cell.innerHTML = await response.text();
-    for (const link of cell.querySelectorAll("a:not([href^='#'])")) link.target = "_blank";
+    // Parsed apart, or the panel's own forms would be merged into the table's.
+    const parsed = Object.assign(document.createElement("template"), { innerHTML: await response.text() });
+    for (const each of parsed.content.querySelectorAll("form, a:not([href^='#'])")) each.target = "_blank";
+    cell.append(parsed.content);
   } catch {
     cell.textContent = form.dataset.failed;
   }
@@ -112,7 +114,7 @@ function onKey(event) {
     return;
   }
   const typing = target.matches("input, select, textarea");
-  if (typing && !current.contains(target)) return;
+  if (typing && !(target.form === form && current.contains(target))) return;
   if (typing ? inField(target, key) : onRow(key)) {
     event.preventDefault();
     event.stopPropagation();
@@ -132,6 +134,7 @@ if (form) {
     });
   }
   form.addEventListener("submit", (event) => {
+    if (event.target !== form) return;
     // A second press would be refused as a change made meanwhile.
     if (leaving) event.preventDefault();
     leaving = true;

@@ -45,6 +45,9 @@ def test_a_class_of_forty_from_the_keyboard(site, visit):
     college.goto("/review/table/")
     # Agree with the first, send back the second, and lower the third on the second ground.
     college.keyboard.type("abWhich papers?\n12No proof of the debt.\n")
+    # The open application has a form of its own, which must not get in the way of saving.
+    college.keyboard.press("e")
+    expect(college.locator(".evidence")).to_contain_text("Return for correction")
     college.keyboard.press("Control+Enter")
     expect(college.get_by_text("Cases saved: 3.")).to_be_visible()
     college.get_by_role("link", name="Confirm agreed cases").click()
