@@ -56,8 +56,17 @@ def held_roster() -> Roster:
         "major", "entry_year", "status", "national_id_digest",
     )  # fmt: skip
     return {
-        number: Entry(name, sex, college or "", ClassName(owner or "", group) if group else None, *rest)
-        for number, name, sex, college, owner, group, *rest in rows
+        number: Entry(
+            name,
+            sex,
+            college or "",
+            ClassName(owner or "", group) if group else None,
+            major,
+            year,
+            status,
+            digest,
+        )
+        for number, name, sex, college, owner, group, major, year, status, digest in rows
     }
 
 

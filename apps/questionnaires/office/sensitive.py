@@ -44,9 +44,10 @@ _HEADINGS = {
     ),
     Concern.LEVEL: _pattern(
         "(困难|困難|贫困|貧困|资助|助学金)(生)?(等级|等級|级别|程度|档次|档位|类别|类型)|认定|認定|评议|评定|"
-        "贫困生|困难生|困难学生|助学金|^(等级|档次|level|tier|nivel|y|outcome|result)$",
+        "贫困生|困难生|困难学生|助学金|[获受][得过到]*(国家|学校)?资助|受助|^(等级|档次|level|tier|nivel|y|outcome|result)$",
         "(hardship|poverty|need|aid|committee|grant|suggested) (level|tier|status|category|class)|"
-        "level of (hardship|poverty|need)|target|label|recogni[sz]ed|(is )?listed|is poor|pobreza",
+        "level of (hardship|poverty|need)|target|label|recogni[sz]ed|(is )?listed|is poor|pobreza|"
+        "receive[ds]? (financial |student )?aid",
     ),
     Concern.IDENTITY: _pattern(
         "姓名|名字|身份证|身分證|证件|护照|学号|考生号|卡号|账号|帐号|手机|电话|联系|邮箱|微信|地址|住址|邮编|邮政|"

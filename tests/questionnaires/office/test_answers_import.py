@@ -2,6 +2,7 @@ import pytest
 
 from apps.accounts.refusal import Refusal
 from apps.questionnaires import evidence
+from apps.questionnaires.definition import Question
 from apps.questionnaires.models import Application, Source, Status
 from apps.questionnaires.office.models import Replaced
 from apps.questionnaires.shipped import SHIPPED_FORM
@@ -76,6 +77,7 @@ def test_a_heading_alone_is_no_match(campus, bring):
         ("是否少数民族", "是 否"), ("Raza", "1 2"), ("q4", "佛教 基督教"), ("religiousBelief", "1 2"),
         ("上学期GPA", "3.1 2.2"), ("q4", "及格 优秀"), ("姓名", "甲 乙"), ("q4", "13800000000 13900000000"),
         ("q4", "a@example.org b@example.org"), ("去年认定结果", "1 2"), ("q4", "特别困难 一般困难"),
+        ("上学年是否获得资助", "是 否"), ("received_aid", "0 1"),
         ("Target", "1 4"), ("申请理由", "甲 乙"), ("q4", "家中" * 20 + " 无"),
     ],
 )  # fmt: skip
@@ -208,3 +210,9 @@ def test_ones_and_noughts_are_yes_and_no_and_a_number_has_two_spellings(campus, 
     open_applications(campus.office, campus.round)
     bring("学号,家庭是否务农,性别,手机号\nS1,1,F,13800000000\nS2,0,M,\n")
     assert held() == {"S1": {"farming": "yes", "phone": "13800000000"}, "S2": {"farming": "no"}}
+
+
+def test_words_in_a_number_column_are_not_looked_for_among_all_its_numbers(bring, monkeypatch):
+    monkeypatch.delattr(Question, "steps")  # For an income, a hundred million of them.
+    bring("学号,家庭年收入\nS1,不清楚\nS2,9000\n")
+    assert held() == {"S2": {"yearly_income": 9000}}

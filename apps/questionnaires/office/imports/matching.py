@@ -105,7 +105,9 @@ class Match:
             value = 0
         elif value is None and question.key.startswith(IMPORTED) and plain(cell) in YES:
             value = 1
-        if value is None or question.kind == Kind.SCALE:
+        if value is None:
+            return None
+        if question.kind == Kind.SCALE:
             return value if value in question.steps else None
         too_low = question.minimum is not None and value < question.minimum
         too_high = question.maximum is not None and value > question.maximum
