@@ -197,8 +197,8 @@ def test_its_credits_are_no_behaviour_however_they_are_booked(campus, booked):
         "S1,2024-11-20 09:00,充值,50,",
         "S2,2024-11-20 09:00,充值,120,",
     ]
-    load(campus, meals({"S1": 5, "S2": 5}, NOVEMBER) + top_ups)
+    load(campus, meals({"S1": 5.5, "S2": 5.5}, NOVEMBER) + top_ups)
     before = figures()
     np.testing.assert_array_equal(before["topup_size"], [85, 120])
-    load(campus, [f"S1,2024-11-15 09:00,{booked},", *meals({"S1": 5}, NOVEMBER)])
+    load(campus, [f"S1,2024-11-15 09:00,{booked},", *meals({"S1": 5.5}, NOVEMBER[14:15])])
     pd.testing.assert_frame_equal(figures(), before)
