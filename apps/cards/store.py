@@ -57,7 +57,11 @@ def open_transactions(
     days = {file: [day for day in file.rows_by_day if first <= day <= last] for file in distinct_files()}
     files = [file for file in days if days[file]]
     shared = [day for day, held in Counter(day for each in days.values() for day in each).items() if held > 1]
-    with TemporaryDirectory(dir=settings.DATA_DIR / "tmp") as spill, _connect(spill) as con:
+    with (
+        _noticing_undo(files),
+        TemporaryDirectory(dir=settings.DATA_DIR / "tmp") as spill,
+        _connect(spill) as con,
+    ):
         query = _NOTHING
         if files:
             _view_kept_rows(con, files, numbers, f"moment >= '{first}' AND moment <= '{last} 23:59:59'")
@@ -71,6 +75,16 @@ def open_transactions(
             query = _MARK_CREDITS.format(rows=query)
         con.execute(f"CREATE VIEW transactions AS {query}")
         yield con
+
+
+@contextmanager
+def _noticing_undo(files: Sequence[CardFile]) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.Error, OSError, Refusal):
+        if CardFile.objects.filter(pk__in=[file.pk for file in files]).count() == len(files):
+            raise
+        raise Refusal(gettext("An import was undone while its cards were being read. Try again.")) from None
 
 
 def _connect(spill: str) -> duckdb.DuckDBPyConnection:

@@ -1,6 +1,8 @@
 """Running a job: the one function that Celery, the local worker and commands all call."""
 
+import errno
 import logging
+import os
 import threading
 import time
 import uuid
@@ -22,6 +24,9 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 5
 PROGRESS_SECONDS = 0.25
+
+# By its words, since Python, Arrow, DuckDB and each database raise a class of their own.
+_DISK_FULL = (*map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)), "disk is full", "disk I/O error")
 
 _held_here: set["Work"] = set()
 
@@ -108,9 +113,14 @@ def perform(job_id: int) -> None:
             pass
         except Refusal as refusal:
             work.end(State.FAILED, error=str(refusal))
-        except Exception:
-            logger.exception("Job %s (%s) failed", job.pk, job.kind)
-            error = gettext("Something went wrong and nothing was changed. The server's log has the details.")
-            work.end(State.FAILED, error=error)
+        except Exception as error:
+            work.end(State.FAILED, error=_explain(job, error))
         else:
             work.end(State.DONE, progress=1)
+
+
+def _explain(job: Job, error: Exception) -> str:
+    if any(words in str(error) for words in _DISK_FULL):
+        return gettext("The server's disk is full or failing. Nothing was changed. Free space and retry.")
+    logger.exception("Job %s (%s) failed", job.pk, job.kind)
+    return gettext("Something went wrong and nothing was changed. The server's log has the details.")
