@@ -8,6 +8,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 from scipy.sparse import csr_array
 
+from hardship.cards.circles import find_circles
 from hardship.cards.figures import CALENDAR, measure_figures
 from hardship.cards.items import count_items
 from hardship.cards.visits import SPENDING_SUMMARY, known_merchants, temporary_table, visits_query
@@ -21,6 +22,7 @@ class Behaviour:
     figures: pd.DataFrame  # Indexed by student; money in yuan.
     monthly: pd.DataFrame  # student, month (its first day), spend, meals, meal_price.
     items: csr_array  # Purchases of each (merchant, price), a row for each row of `figures`.
+    circles: csr_array  # Each row's friends, by their rows. For models only: never store or show it.
     term_days: int  # How many the cards cover.
 
 
@@ -39,7 +41,7 @@ def summarise_spending(
 def measure_behaviour(
     con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
 ) -> Behaviour:
-    """Scans the transactions twice: once for visits, once for items."""
+    """Scans the transactions three times: for visits, for items and for circles."""
     visits = f"FROM ({visits_query(hours)}) WHERE purpose <> '{MerchantKind.HEALTH}'"
     with (
         known_merchants(con, merchant_kinds),
@@ -52,4 +54,5 @@ def measure_behaviour(
             FROM visits GROUP BY ALL ORDER BY student, month
         """).df()
         [(term_days,)] = con.execute("SELECT count(*) FROM calendar WHERE term").fetchall()
-        return Behaviour(figures, monthly, count_items(con, figures.index), term_days)
+        items, circles = count_items(con, figures.index), find_circles(con, figures["meals"])
+        return Behaviour(figures, monthly, items, circles, term_days)

@@ -3,14 +3,10 @@
 from collections import Counter
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from hardship.screening.reasons import MOST_REASONS
+from hardship.screening.reasons import MIN_PART, MIN_PEERS_SHOWN, strongest
 from hardship.screening.sheets import kind
-
-# In log odds.
-MIN_PART = 0.05
 
 
 def give_answer_reasons(given: pd.DataFrame, sheets: pd.DataFrame, parts: pd.DataFrame) -> pd.Series:
@@ -20,15 +16,13 @@ def give_answer_reasons(given: pd.DataFrame, sheets: pd.DataFrame, parts: pd.Dat
     """
     questions = list(parts.columns)
     weights = parts.where(parts.abs() >= MIN_PART, 0.0).to_numpy()
-    against = (weights > 0) != (parts.to_numpy().sum(axis=1) >= 0)[:, None]
-    order = np.lexsort((-abs(weights), against, weights == 0))[:, :MOST_REASONS]
 
     cells = sheets[questions].to_numpy(object)
     multiple = [any(map(pd.api.types.is_list_like, given[each])) for each in questions]
 
     def plain(cell: Any, column: int) -> Any:
         if not isinstance(cell, tuple):
-            return float(cell)
+            return None if cell is None else float(cell)
         return list(cell) if multiple[column] else cell[0]
 
     usual = [_usual(sheets[each], several) for each, several in zip(questions, multiple, strict=True)]
@@ -41,11 +35,14 @@ def give_answer_reasons(given: pd.DataFrame, sheets: pd.DataFrame, parts: pd.Dat
             "raises": bool(weights[row, column] > 0),
         }
 
-    reasons = [[reason(row, each) for each in best if weights[row, each]] for row, best in enumerate(order)]
+    chosen = strongest(weights, parts.to_numpy().sum(axis=1) >= 0)
+    reasons = [[reason(row, each) for each in best] for row, best in enumerate(chosen)]
     return pd.Series(reasons, index=sheets.index)
 
 
 def _usual(column: pd.Series, multiple: bool) -> Any:
+    if column.count() < MIN_PEERS_SHOWN:
+        return None
     if kind(column) == "number":
         return column.median()
     counts = Counter(option for answer in column.dropna() for option in answer)

@@ -24,9 +24,10 @@ from hardship.screening.crossfit import (
     lots,
     rank_by,
 )
+from hardship.screening.degrees import expected_levels
 from hardship.screening.lessons import Lessons
 from hardship.screening.ordering import Ordering
-from hardship.screening.queues import suggest_levels
+from hardship.screening.queues import regrade, suggest_levels
 from hardship.screening.reasons import MOST_REASONS
 from hardship.settings import Settings
 
@@ -81,6 +82,7 @@ def order_by_answers(
     # Today's points say nothing of the earlier sheets, so where those teach the points go unmeasured.
     labels = pd.Series(lessons.levels)[taught]
     listed = labels[~lessons.prompted[taught]] > 0
+    degrees = pd.Series(expected_levels(lessons, settings.seed))
 
     def findings(need: NDArray[np.float64], reasons: pd.Series) -> tuple[str, pd.DataFrame]:
         ordered_by = best_order(scores.assign(combined=need), ["points"], listed)
@@ -90,6 +92,8 @@ def order_by_answers(
             standing = scores["points"].rank(pct=True).fillna(standing.rank(pct=True))
             reasons = reasons.where(points.isna(), pd.Series([[] for _ in points], points.index))
         levels = suggest_levels(-standing, labels, settings.levels)
+        if ordered_by == "model":
+            levels = regrade(levels, degrees, labels, settings.levels)
         found = pd.DataFrame({"need": need, "suggested_level": levels})[now].set_axis(sheets.index)
         rank = rank_by(standing[now].set_axis(sheets.index), settings.seed)
         return ordered_by, found.assign(rank=rank, reasons=reasons)
@@ -152,7 +156,7 @@ def _card_weight(odds: NDArray[np.float64], news: NDArray[np.float64], listed: N
 
 def _add_card_reason(reasons: pd.Series, moved: pd.Series, cards: Ordering) -> pd.Series:
     """The last place goes to the strongest card figure that points the way that the cards moved them."""
-    joined, by_cards = reasons.to_dict(), cards.findings["reasons"].to_dict() if len(moved) else {}
+    joined, by_cards = reasons.to_dict(), cards.model_reasons.to_dict()
     for student, shift in moved.items():
         figures = [each for each in by_cards[student] if each["raises"] == (shift > 0)]
         if figures:

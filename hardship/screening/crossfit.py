@@ -19,7 +19,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 from sklearn.base import clone
 
-from hardship.screening.members import Member
+from hardship.screening.members import MINOR_SHARE, Member, log_odds
 
 Floats = NDArray[np.float64]
 
@@ -29,7 +29,7 @@ UNTAUGHT = -1
 # With fewer listed or unlisted students, a rule gives the better order.
 MIN_PER_CLASS = 25
 MIN_PER_CLASS_IN_FIT = 3
-# A short list leaves the members near equal shares of one; a long list overcomes the penalty.
+# A short list leaves the members near their usual shares of one; a long list overcomes the penalty.
 WEIGHT_PENALTY = 25.0
 # Where the list teaches nothing, the folds' base rates would otherwise decide the order.
 MIN_WEIGHT = 0.05
@@ -42,6 +42,7 @@ class Estimate:
     views: Floats
     parts: Floats  # The members' explanations, weighted as their scores are.
     scores: pd.DataFrame  # Each member's own out-of-fold score.
+    weights: pd.DataFrame  # What each of `scores` is multiplied by.
     notes: dict[str, list[Any]]  # What each member's `note` said of each of its fits.
 
 
@@ -97,11 +98,16 @@ def cross_fit(
         examples = shuffled[(taught & trusted & ~held_out)[shuffled]]
         for column, (name, member) in enumerate(members.items()):
             rows, features = examples[: member.most_examples], member.features.to_numpy()
+            if member.from_labels:
+                features = np.column_stack([features, member.from_labels(examples, listed[examples])])
             fitted = clone(member.classifier).fit(
                 features[rows], (levels if member.ordinal else listed)[rows]
             )
             unseen = features[held_out]
-            scores[other_fold, held_out, column] = _score(fitted, unseen, listed[rows].mean(), member.surest)
+            # Over the fit's own base rate, which is lowest just when the held-out folds' is highest.
+            base_odds = logit(listed[rows].mean())
+            if len(unseen):
+                scores[other_fold, held_out, column] = log_odds(fitted, unseen, member.surest) - base_odds
             notes[name].append(member.note(fitted))
             if member.explain and len(unseen):
                 part = member.explain(fitted, unseen) / (FOLDS - 1)
@@ -110,29 +116,24 @@ def cross_fit(
 
     own = np.column_stack([scores.sum(axis=0) / (FOLDS - 1), label_free])
     views, weights = np.empty((FOLDS, len(students))), np.empty((FOLDS, own.shape[1]))
+    shares = np.array([member.share for member in members.values()] + [MINOR_SHARE] * label_free.shape[1])
     for fold in range(FOLDS):
         inside = folds == fold
         known = np.where(inside[:, None], own, np.column_stack([scores[fold], label_free]))
-        intercept, weights[fold] = _calibrate(known[taught & ~inside], listed[taught & ~inside])
+        intercept, weights[fold] = _calibrate(known[taught & ~inside], listed[taught & ~inside], shares)
         views[fold] = intercept + known @ weights[fold]
+    names = [*members, *label_free.columns]
     return Estimate(
         views[folds, np.arange(len(students))],
         views,
         np.sum([weights[folds, column, None] * part for column, part in parts.items()], axis=0),
-        pd.DataFrame(own, students, [*members, *label_free.columns]),
+        pd.DataFrame(own, students, names),
+        pd.DataFrame(weights[folds], students, names),
         dict(notes),
     )
 
 
-def _score(classifier: Any, features: Floats, base_rate: float, surest: float) -> Floats:
-    """Log odds over the fit's own base rate, which is lowest just when the held-out folds' is highest."""
-    if not len(features):
-        return np.empty(0)
-    listed = classifier.predict_proba(features)[:, 1:].sum(axis=1)
-    return np.asarray(logit(listed.clip(1 - surest, surest)) - logit(base_rate))
-
-
-def _calibrate(lessons: Floats, target: NDArray[np.bool_]) -> tuple[float, Floats]:
+def _calibrate(lessons: Floats, target: NDArray[np.bool_], shares: Floats) -> tuple[float, Floats]:
     """The intercept and weights of Platt's sigmoid. No member may count against its own opinion."""
     centre, spread = lessons.mean(axis=0), np.maximum(lessons.std(axis=0), 1e-3)
     standard = (lessons - centre) / spread
@@ -141,10 +142,10 @@ def _calibrate(lessons: Floats, target: NDArray[np.bool_]) -> tuple[float, Float
         intercept, weights = parameters[0], parameters[1:]
         odds = intercept + standard @ weights
         errors = expit(odds) - target
-        drift = weights - 1 / len(weights)
+        drift = weights - shares / shares.sum()
         value = (np.logaddexp(0, odds) - target * odds).sum() + WEIGHT_PENALTY * drift @ drift / 2
         return value, np.r_[errors.sum(), errors @ standard + WEIGHT_PENALTY * drift]
 
-    bounds = [(None, None)] + [(MIN_WEIGHT, None)] * len(centre)
+    bounds = [(None, None)] + [(MIN_WEIGHT * share, None) for share in shares]
     best = minimize(loss, np.full(len(bounds), MIN_WEIGHT), jac=True, bounds=bounds, method="L-BFGS-B").x
     return best[0] - centre / spread @ best[1:], best[1:] / spread

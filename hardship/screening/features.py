@@ -29,6 +29,7 @@ class CardFeatures:
     habits: pd.DataFrame  # The figures as normal scores among peers; 0, the median, where unknown.
     tastes: pd.DataFrame  # The principal components of what they buy; 0, the mean, where unknown.
     groups: pd.Series  # Their year group's key.
+    circles: csr_array  # Each row's friends among these rows.
 
 
 def card_features(behaviour: Behaviour, groups: pd.Series, seed: int) -> CardFeatures | None:
@@ -43,7 +44,8 @@ def card_features(behaviour: Behaviour, groups: pd.Series, seed: int) -> CardFea
     if not enough.any():
         return None
     figures, groups = figures[enough], groups[enough]
-    tastes = _tastes(behaviour.items[behaviour.figures.index.get_indexer(figures.index)], figures.index, seed)
+    rows = behaviour.figures.index.get_indexer(figures.index)
+    tastes = _tastes(behaviour.items[rows], figures.index, seed)
     habits = figures.drop(columns=AMOUNTS_OF_DATA)
 
     habits_among_peers, tastes_among_peers = _normal_scores(habits), _standardise(tastes)
@@ -51,7 +53,9 @@ def card_features(behaviour: Behaviour, groups: pd.Series, seed: int) -> CardFea
         if len(peers) >= MIN_PEERS:
             habits_among_peers.loc[peers.index] = _normal_scores(habits.loc[peers.index])
             tastes_among_peers.loc[peers.index] = _standardise(tastes.loc[peers.index])
-    return CardFeatures(figures, habits_among_peers, tastes_among_peers, groups)
+    return CardFeatures(
+        figures, habits_among_peers, tastes_among_peers, groups, behaviour.circles[rows][:, rows]
+    )
 
 
 def _normal_scores(table: pd.DataFrame) -> pd.DataFrame:

@@ -13,8 +13,8 @@ from hardship.screening.crossfit import UNTAUGHT, can_learn, cross_fit, rank_by
 from hardship.screening.features import CardFeatures
 from hardship.screening.members import card_members, feature_ranking, selected_features
 from hardship.screening.queues import suggest_levels
-from hardship.screening.reasons import give_reasons
-from hardship.screening.rules import kmeans_margin, lowest_spend, sixty_meal_rule
+from hardship.screening.reasons import MIN_PART, give_reasons
+from hardship.screening.rules import Scored, kmeans_margin, lowest_spend, pick_seeds, sixty_meal_rule
 from hardship.settings import Settings
 
 
@@ -31,6 +31,8 @@ class Ordering:
     features: list[dict[str, Any]] = field(default_factory=list)
     # `Estimate.views`, with a column for each fold.
     views: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # The model's own, which explain what cards add to an applicant's estimate even where a rule orders.
+    model_reasons: pd.Series = field(default_factory=pd.Series)
 
 
 def order_by_cards(
@@ -39,25 +41,30 @@ def order_by_cards(
     """`labelled` holds the students whose label means something: `label` and `prompted`."""
     students = cards.habits.index
     labelled = labelled[labelled.index.isin(students)]
-    margin = kmeans_margin(cards)
-    label_free = pd.DataFrame({} if margin is None else {"kmeans": margin}, index=students)
-    rules = pd.DataFrame({"sixty_meals": sixty_meal_rule(cards), "lowest_spend": lowest_spend(cards)})
+    kmeans = kmeans_margin(cards, pick_seeds(cards))
+    rules = {"sixty_meals": sixty_meal_rule(cards), "lowest_spend": lowest_spend(cards)}
+    unlearnt = {"kmeans": kmeans, **rules} if kmeans else rules
+    scores = pd.DataFrame({name: each.score for name, each in unlearnt.items()})
     if not can_learn(labelled["label"], labelled["prompted"], settings.seed):
-        scores = label_free.join(rules)
-        findings = _findings(cards, scores.iloc[:, 0], margin, settings.seed)
-        return Ordering("rule", findings, ordered_by=scores.columns[0], scores=scores)
+        ordered_by = next(iter(unlearnt))
+        findings = _findings(cards, unlearnt[ordered_by], kmeans, settings.seed)
+        return Ordering("rule", findings, ordered_by=ordered_by, scores=scores)
 
     levels = labelled["label"].reindex(students, fill_value=UNTAUGHT).to_numpy(np.int64)
-    estimate = cross_fit(card_members(cards, settings.seed), label_free, levels, settings.seed, progress)
+    estimate = cross_fit(card_members(cards), scores.drop(columns=[*rules]), levels, settings.seed, progress)
+    parts = estimate.parts + (estimate.weights[["kmeans"]].to_numpy() * kmeans.effects if kmeans else 0)
     need = pd.Series(expit(estimate.odds), students, name="combined")
-    scores = pd.concat([need, estimate.scores, rules], axis=1)
+    findings = _findings(cards, Scored(need, parts * (abs(parts) >= MIN_PART)), kmeans, settings.seed)
+    model_reasons = findings["reasons"]
+
+    scores = pd.concat([need, estimate.scores, scores[[*rules]]], axis=1)
     listed = labelled["label"][~labelled["prompted"]] > 0
-    ordered_by = best_order(scores, rules.columns, listed)
-    findings = _findings(cards, rules.get(ordered_by, need), margin, settings.seed).assign(need=need)
-    findings["suggested_level"] = suggest_levels(findings["rank"], labelled["label"], settings.levels)
+    if (ordered_by := best_order(scores, rules, listed)) in rules:
+        findings = _findings(cards, rules[ordered_by], kmeans, settings.seed)
+    suggested = suggest_levels(findings["rank"], labelled["label"], settings.levels)
     return Ordering(
         "model",
-        findings,
+        findings.assign(need=need, suggested_level=suggested),
         len(labelled),
         measure_agreements(scores, listed),
         ordered_by,
@@ -65,16 +72,17 @@ def order_by_cards(
         selected_features(estimate.notes["md_knn"]),
         feature_ranking(cards, labelled["label"]),
         pd.DataFrame(estimate.views.T, students),
+        model_reasons,
     )
 
 
-def _findings(cards: CardFeatures, score: pd.Series, margin: pd.Series | None, seed: int) -> pd.DataFrame:
-    rank = rank_by(score, seed)
+def _findings(cards: CardFeatures, order: Scored, kmeans: Scored | None, seed: int) -> pd.DataFrame:
+    rank = rank_by(order.score, seed)
     return pd.DataFrame(
         {
             "rank": rank,
             "evidence": pd.Series([["cards"] for _ in rank], index=rank.index),
-            "second_opinion": None if margin is None else margin > 0,
-            "reasons": give_reasons(cards, rank),
+            "second_opinion": kmeans.score > 0 if kmeans else None,
+            "reasons": give_reasons(cards, order.score, order.effects),
         }
     )

@@ -22,6 +22,13 @@ def suggest_levels(rank: pd.Series, labels: pd.Series, levels: int) -> pd.Series
     return suggested
 
 
+def regrade(suggested: pd.Series, degree: pd.Series, labels: pd.Series, levels: int) -> pd.Series:
+    """Among those with a suggested level, give the higher levels to the higher degrees."""
+    recognised = suggested > 0
+    by_degree = suggest_levels(-degree.where(recognised, -np.inf), labels, levels)
+    return by_degree.clip(lower=labels[labels > 0].min()).where(recognised, 0)
+
+
 def raise_flags(table: pd.DataFrame, settings: Settings) -> dict[Flag, pd.Index]:
     """`table` holds every student, those nearest the top of their pool first."""
     ranked = table[table["rank"].notna()]

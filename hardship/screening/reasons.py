@@ -4,47 +4,47 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from hardship.screening.features import CardFeatures
-from hardship.vocabulary import Figure
+from hardship.screening.moves import FIGURES
 
-FIGURES = [figure.value for figure in Figure]
 MOST_REASONS = 4
-# A figure is a reason only if the order follows it this closely across the campus (a correlation)...
-MIN_BEARING = 0.15
-# ...and the student is this far from their peers' median (a normal score: outside the middle fifth).
+# A median of fewer would say too much about single classmates.
+MIN_PEERS_SHOWN = 10
+# A reason must move a model's log odds this far...
+MIN_PART = 0.05
+# ...and a figure must be this far from the peers' median (a normal score: outside the middle fifth).
 MIN_DIFFERENCE = 0.25
 
 
 def peer_medians(cards: CardFeatures) -> pd.DataFrame:
-    return cards.figures[FIGURES].groupby(cards.groups).median()
+    groups = cards.figures[FIGURES].groupby(cards.groups)
+    return groups.median().where(groups.count() >= MIN_PEERS_SHOWN)
 
 
-def give_reasons(cards: CardFeatures, rank: pd.Series) -> pd.Series:
-    """Each student's strongest reasons, starting with those on the side that they came down on.
+def strongest(weights: NDArray[np.float64], needy: NDArray[np.bool_]) -> list[list[int]]:
+    """Each row's weightiest columns but for 0s, starting with those on the side that it came down on."""
+    against = (weights > 0) != needy[:, None]
+    order = np.lexsort((-abs(weights), against, weights == 0))[:, :MOST_REASONS]
+    return [[each for each in best if weights[row, each]] for row, best in enumerate(order.tolist())]
 
-    A reason's weight is how far the student differs from their peers, times how closely this run's order
-    follows that figure. Its direction is thus the run's own, never an assumption about hardship.
-    """
+
+def give_reasons(cards: CardFeatures, score: pd.Series, effects: NDArray[np.float64]) -> pd.Series:
+    """`effects` holds, by student and figure, how much the score would fall at the peers' median."""
     habits, values = cards.habits[FIGURES].to_numpy(), cards.figures[FIGURES].to_numpy()
     peers = peer_medians(cards).loc[cards.groups].to_numpy()
-    neediness = rank.mean() - rank[cards.habits.index].to_numpy()
-    spreads = np.maximum(habits.std(axis=0) * neediness.std(), 1e-9)
-    bearing = neediness @ habits / len(habits) / spreads
-
-    telling = (abs(bearing) >= MIN_BEARING) & (abs(habits) >= MIN_DIFFERENCE)
     # A small year group is ranked with the campus, but the sentence must hold against its own median.
-    weights = np.where(telling & (np.sign(values - peers) == np.sign(habits)), bearing * habits, 0)
-    against = (weights > 0) != (neediness >= 0)[:, None]
-    order = np.lexsort((-abs(weights), against, weights == 0))[:, :MOST_REASONS]
+    true = np.isnan(peers) | (np.sign(values - peers) == np.sign(habits))
+    weights = np.where(true & (abs(habits) >= MIN_DIFFERENCE), effects, 0.0)
 
     def reason(row: int, column: int) -> dict[str, Any]:
         return {
             "figure": FIGURES[column],
             "value": float(values[row, column]),
-            "peers": float(peers[row, column]),
+            "peers": None if np.isnan(peers[row, column]) else float(peers[row, column]),
             "raises": bool(weights[row, column] > 0),
         }
 
-    reasons = [[reason(row, each) for each in best if weights[row, each]] for row, best in enumerate(order)]
-    return pd.Series(reasons, index=cards.habits.index)
+    chosen = strongest(weights, (score >= score.median()).to_numpy())
+    return pd.Series([[reason(row, each) for each in best] for row, best in enumerate(chosen)], score.index)

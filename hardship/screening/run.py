@@ -13,9 +13,10 @@ from hardship.screening.applicants import Applicants, order_by_answers, order_by
 from hardship.screening.coverage import find_coverage
 from hardship.screening.features import card_features
 from hardship.screening.lessons import find_lessons
+from hardship.screening.moves import FIGURES
 from hardship.screening.oddities import find_oddities
 from hardship.screening.ordering import Ordering, order_by_cards
-from hardship.screening.reasons import FIGURES, peer_medians
+from hardship.screening.reasons import peer_medians
 from hardship.screening.report import write_report
 from hardship.screening.sheets import tidy
 from hardship.screening.table import NO_APPLICATION, RESULTS, tabulate
@@ -36,7 +37,8 @@ class Screening:
     - `need`, `suggested_level`, `points`, `flags`, `assessed`, `second_opinion`.
     - `evidence`: which of "cards" and "answers" were used.
     - `reasons`: {"figure" or "question": key, "value", "peers", "raises"}. For a question, `peers` is the
-      applicants' median, their commonest option, or the list of options that most of them chose.
+      applicants' median, their commonest option, or the list of options that most of them chose. It is
+      None where it would describe fewer than ten students.
     - `checks`: why `check_answers` was raised. Any of {"kind": "contradiction"},
       {"kind": "unusual", "questions": [the oddest]} and {"kind": "identical", "count": sheets alike}.
 
@@ -54,7 +56,7 @@ class Screening:
     """
 
     results: pd.DataFrame
-    peers: pd.DataFrame  # By year group's key: the median of each `Figure` among its scored students.
+    peers: pd.DataFrame  # By year group's key: the median of each `Figure` among its scored students, if ten.
     report: dict[str, Any]  # Plain values, ready for JSON.
     # Each applicant's row of `results`, to stand in if they withdraw their card consent...
     without_cards: pd.DataFrame

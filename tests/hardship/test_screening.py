@@ -48,7 +48,7 @@ def test_need_finds_the_listed_and_is_calibrated(campus, screening):
 def test_the_report_counts_what_was_used(campus, screening):
     report = json.loads(json.dumps(screening.report, allow_nan=False))
     assert [report[key] for key in ("method", "students", "scored", "trained_on")] == ["model", 600, 598, 477]
-    methods = ["combined", "logistic", "trees", "md_knn", "kmeans", "sixty_meals", "lowest_spend"]
+    methods = ["combined", "logistic", "md_knn", "kmeans", "sixty_meals", "lowest_spend"]
     assert {name: each["students"] for name, each in report["agreement"].items()} == dict.fromkeys(
         methods, 467
     )
@@ -121,7 +121,7 @@ def test_shuffled_labels_agree_by_chance(campus):
     students, behaviour = campus
     shuffled = with_list(students, np.random.default_rng(0).permutation(students["listed_level"]))
     agreement = screen(shuffled, behaviour, SETTINGS).report["agreement"]
-    assert [each["auc"] for each in agreement.values()] == pytest.approx([0.5] * 7, abs=0.08)
+    assert [each["auc"] for each in agreement.values()] == pytest.approx([0.5] * 6, abs=0.08)
 
 
 def test_without_a_list_kmeans_gives_an_order_and_no_need(campus):

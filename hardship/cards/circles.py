@@ -1,0 +1,86 @@
+"""Friend circles: who is often at the same counter at the same time. Only models ever see one.
+
+    R_A(B) = Σᵢ R_Ai(B) / C_A(i) × |S| / S_A(i)
+
+A came to counter i C_A(i) times, met B there on R_Ai(B) of them, and met S_A(i) of the |S| students.
+Source: Eq. 17 of the MD-KNN paper (see docs/methods/circles.md).
+"""
+
+import numpy as np
+import pandas as pd
+from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+from sklearn.utils import gen_batches
+
+from hardship.vocabulary import MerchantKind, RowKind
+
+MOST_FRIENDS = 10
+MIN_MEETINGS = 5
+# A busier minute is split in order of payment, so that the work grows in step with the purchases.
+LARGEST_PARTY = 6
+# A campus with more meals than this is read one week in two, three or more.
+MOST_MEALS = 2_000_000
+BLOCK = 500
+
+# Meeting at a halal canteen or a clinic would stand in for religion or illness.
+_QUEUES = f"""
+    WITH students AS (
+        SELECT unnest($1::VARCHAR[]) AS student, unnest(range(len($1::VARCHAR[])))::INTEGER AS position
+    ), counters AS (
+        SELECT merchant, row_number() OVER (ORDER BY merchant)::INTEGER AS counter FROM merchant_kinds
+        WHERE sells IN ('{MerchantKind.MEALS}', '{MerchantKind.SHOP}')
+    )
+    SELECT position, counter, (epoch_ms(moment) // 60000)::INTEGER AS minute
+    FROM transactions JOIN counters USING (merchant) JOIN students USING (student)
+    WHERE kind = '{RowKind.PURCHASE}' AND epoch_ms(moment) // (7 * 86400000) % $2 = 0
+    ORDER BY counter, moment, hash(student, moment)
+"""
+
+
+def find_circles(con: DuckDBPyConnection, meals: pd.Series) -> csr_array:
+    """True where the column is the row's friend, in the order of `meals`. Needs `merchant_kinds`."""
+    size = len(meals)
+    queues = con.execute(_QUEUES, [meals.index.tolist(), 1 + int(meals.sum()) // MOST_MEALS]).fetchnumpy()
+    students, counters, minutes = (np.asarray(queues[name]) for name in ("position", "counter", "minute"))
+    if not len(students):
+        return csr_array((size, size), dtype=bool)
+    parties, width = _parties(counters, minutes), int(counters.max()) + 1
+    shape = (size * width, parties[-1] + 1)
+    # A row for each student at each counter.
+    joined = _incidence(students * width + counters, parties, shape)
+    members = _incidence(parties, students, (shape[1], size))
+    blocks = (joined[rows.start * width : rows.stop * width] for rows in gen_batches(size, BLOCK))
+    return vstack(
+        [_closest(block, members, width, number * BLOCK) for number, block in enumerate(blocks)], "csr"
+    )
+
+
+def _parties(counters: NDArray[np.int32], minutes: NDArray[np.int32]) -> NDArray[np.int32]:
+    """A number for each group that paid together."""
+    place = np.arange(len(minutes))
+    first = np.r_[True, (np.diff(counters) != 0) | (np.diff(minutes) != 0)]
+    in_minute = place - np.maximum.accumulate(place * first)
+    return np.asarray(np.cumsum(in_minute % LARGEST_PARTY == 0, dtype=np.int32) - 1)
+
+
+def _incidence(rows: NDArray[np.int32], columns: NDArray[np.int32], shape: tuple[int, int]) -> csr_array:
+    """Several swipes in one party count once."""
+    return csr_array((np.ones(len(rows), bool), (rows, columns)), shape).astype(np.float32)
+
+
+def _closest(joined: csr_array, members: csr_array, width: int, first: int) -> csr_array:
+    """The circles of a block of students, of whom the first has the position `first`."""
+    met, size = joined @ members, joined.shape[0] // width
+    visits, acquaintances = np.diff(joined.indptr), np.diff(met.indptr) - 1
+    # |S| is the same for everyone, and changes nobody's closest.
+    weights = 1 / np.maximum(visits * acquaintances.astype(np.float32), 1)
+    # One product sums over the counters twice: meetings as its real part, intimacy as its imaginary one.
+    rows = np.arange(len(weights), dtype=np.int32)
+    by_student = csr_array(((1 + 1j * weights).astype(np.complex64), (rows // width, rows)))
+    pairs = (by_student @ met).tocoo()
+    often = (pairs.data.real >= MIN_MEETINGS) & (pairs.row + first != pairs.col)
+    row, column, intimacy = pairs.row[often], pairs.col[often], pairs.data.imag[often]
+    order = np.lexsort((column, -intimacy, row))
+    closest = order[np.arange(len(order)) - row[order].searchsorted(row[order]) < MOST_FRIENDS]
+    return csr_array((np.ones(len(closest), bool), (row[closest], column[closest])), (size, met.shape[1]))
