@@ -32,7 +32,7 @@ def changes_since_previous(run: Run) -> Changes | None:
     previous = Run.objects.filter(round=run.round_id, pk__lt=run.pk).defer("peers").first()
     if previous is None:
         return None
-    rows = [Change(gettext("Screened"), *(f"{each.report['scored']:,}" for each in (previous, run)))]
+    rows = [Change(gettext("Screened"), f"{previous.report['scored']:,}", f"{run.report['scored']:,}")]
     for pool in Pool:
         if (aucs := [_auc(previous, pool), _auc(run, pool)]) != ["–", "–"]:
             name = gettext("Agreement (AUC): %(pool)s") % {"pool": pool_title(run.report, pool)}

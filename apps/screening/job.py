@@ -40,7 +40,7 @@ def screen_round(work: Work, round_id: int) -> None:
     run = _run(work, round, inputs)
     run.report = screening.report | evaluate(screening, students, behaviour, traits_of(round, students))
     run.peers = findings.peers(students, behaviour, screening)
-    flagged = {number for number, flags in screening.results["flags"].to_dict().items() if flags}
+    flagged = set(screening.results.index[screening.results["flags"].map(bool)])
     sample = draw_sample(inputs, flagged, round.name)
     results = findings.results(inputs.members, behaviour, screening, sample)
     with work.publishing():

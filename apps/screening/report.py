@@ -87,8 +87,13 @@ class Report:
     @cached_property
     def gaps(self) -> list[str]:
         sentences = {
-            "flagged": gettext(
-                "%(group)s (%(pool)s): %(share)s are flagged, against %(others)s in the other groups."
+            "overlooked": gettext(
+                "%(group)s (%(pool)s): %(share)s are flagged as overlooked, against %(others)s in the other "
+                "groups."
+            ),
+            "other": gettext(
+                "%(group)s (%(pool)s): %(share)s of those who applied or are listed have a flag other than "
+                "overlooked, against %(others)s in the other groups."
             ),
             "missed": gettext(
                 "%(group)s (%(pool)s): the order misses %(share)s of those listed, against %(others)s in the "

@@ -24,6 +24,7 @@ Context = dict[str, Any]
 Query = Mapping[str, Any]
 
 MOST_QUESTIONS = 15
+OUTCOMES = ("overlooked", "other", "missed")
 BASELINES = ("points", "sixty_meals", "lowest_spend", "random")
 
 
@@ -88,8 +89,8 @@ def _evidence(run: Run, _query: Query) -> Context:
 def _fairness(run: Run, _query: Query) -> Context:
     def rows(trait: str, rates: dict[str, Any]) -> list[Context]:
         return [
-            {"name": trait_value(trait, key), "rates": [flagged, rates.get("missed", {}).get(key)]}
-            for key, flagged in sorted(rates["flagged"].items())
+            {"name": trait_value(trait, key), "rates": [rates.get(each, {}).get(key) for each in OUTCOMES]}
+            for key in sorted(rates["overlooked"])
         ]
 
     return {

@@ -46,7 +46,7 @@ def relabelling(listed: pd.Series, clustered: pd.Series, x: pd.Series, y: pd.Ser
     """The mean of those who moved the same way and share a cell of a grid. Small groups are left out."""
     known = pd.DataFrame({"listed": listed, "clustered": clustered, "x": x, "y": y}).dropna()
     bands = int(np.clip(np.sqrt(len(known) / STUDENTS_PER_CELL), 1, MOST_BANDS))
-    cells = [np.ceil(known[axis].rank(pct=True) * bands).to_numpy() for axis in "xy"]
+    cells = [np.ceil(known[axis].rank(pct=True).to_numpy() * bands) for axis in "xy"]
     moves = [known[side].to_numpy(bool) for side in ("listed", "clustered")]
     groups = known.groupby([*moves, *cells]).agg(x=("x", "mean"), y=("y", "mean"), students=("x", "size"))
     return [

@@ -10,7 +10,7 @@ from hardship.evaluation.fairness import mark_gaps, rates_by
 from hardship.evaluation.methods import at_quota, by_chance, can_measure, lead_over_rule
 from hardship.screening import Screening
 from hardship.screening.agreement import measure_agreements
-from hardship.vocabulary import Figure, Pool
+from hardship.vocabulary import Figure, Flag, Pool
 
 
 def evaluate(
@@ -20,7 +20,7 @@ def evaluate(
 
     - `measured`: for "answers", "cards" and "all_cards" (everyone with cards, applicants too), where enough
       of them are listed and enough are not: `students`, `listed`, `methods`, `lead` and `calibration`.
-    - `fairness`: by pool and trait, the `flagged` and `missed` rates of each group.
+    - `fairness`: by pool and trait, each group's rates of `overlooked`, `other` flags and `missed`.
     - `relabelling`: groups of students, by meal price and meals a month.
     """
     results, pools = screening.results, screening.report["pools"]
@@ -43,7 +43,9 @@ def evaluate(
         measured["answers"] = _as_reported(pools["answers"]["agreement"])
 
     fairness = {
-        pool: _fairness(results[results["pool"] == pool], known, traits)
+        pool: _fairness(
+            results.assign(listed_level=students["listed_level"])[results["pool"] == pool], known, traits
+        )
         for pool, known in in_pool.items()
         if pools[pool]["students"]
     }
@@ -79,7 +81,10 @@ def _as_reported(agreement: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fairness(pool: pd.DataFrame, listed: pd.Series, traits: pd.DataFrame) -> dict[str, Any]:
-    outcomes = {"flagged": pool["flags"].map(bool)}
+    overlooked = pool["flags"].map(lambda flags: Flag.OVERLOOKED in flags)
+    # Only these can get the other flags. Among everyone, a group with more listed would seem singled out.
+    heard = (pool["listed_level"] > 0) | (pool["pool"] == Pool.ANSWERS)
+    outcomes = {"overlooked": overlooked, "other": (pool["flags"].map(len) > overlooked)[heard]}
     if can_measure(listed):
         outcomes["missed"] = pool["rank"][listed.index].astype(int).rank()[listed] > listed.sum()
     return {

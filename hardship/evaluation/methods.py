@@ -8,7 +8,7 @@ from scipy.stats import sem
 
 from hardship.evaluation.shares import SMALLEST_GROUP, Z, share_of
 
-RULES = ("sixty_meals", "lowest_spend", "points")
+RULES = ["sixty_meals", "lowest_spend", "points"]
 
 
 def can_measure(listed: pd.Series) -> bool:
@@ -34,7 +34,7 @@ def by_chance(listed: pd.Series) -> dict[str, Any]:
 
 def lead_over_rule(scores: pd.DataFrame, listed: pd.Series) -> dict[str, Any] | None:
     """The combined estimate's AUC less the best rule's, with DeLong's paired 95% interval."""
-    leads = []
+    leads: list[dict[str, Any]] = []
     for rule in scores.columns.intersection(RULES) if "combined" in scores else []:
         both = scores[["combined", rule]].dropna()
         if can_measure(judged := listed[both.index]):

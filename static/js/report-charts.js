@@ -66,7 +66,7 @@ const CHARTS = {
       marker: { ...MOVES[move], size: points.map((point) => point.students), sizemode: "area", sizeref: most / 300, sizemin: 3, line: { width: move.endsWith("hardship") ? 0 : 1.5 } },
       hovertemplate: `${name}<br>${dataset.students} %{marker.size}<extra></extra>`,
     }));
-    const legend = { orientation: "h", x: 0, xref: "container", y: 1, yanchor: "bottom", itemsizing: "constant" };
+    const legend = { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "constant" };
     return [traces, { showlegend: true, legend, xaxis: titled(dataset.x, { tickprefix: "¥" }), yaxis: titled(dataset.y) }];
   },
 };

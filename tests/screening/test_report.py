@@ -63,8 +63,8 @@ def test_a_whole_report_and_its_study(listed, files, office, browse, monkeypatch
     measured = run.report["measured"]
     assert {"combined", "points", "random"} <= set(measured["answers"]["methods"])
     assert {"combined", "sixty_meals", "lowest_spend", "random"} <= set(measured["all_cards"]["methods"])
-    assert set(run.report["fairness"]["answers"]["home"]["flagged"]) == {"urban", "rural"}
-    assert set(run.report["fairness"]["cards"]["sex"]["flagged"]) == {"female", "male"}
+    assert set(run.report["fairness"]["answers"]["home"]["overlooked"]) == {"urban", "rural"}
+    assert set(run.report["fairness"]["cards"]["sex"]["overlooked"]) == {"female", "male"}
     unlabelled = {name for each in measured.values() for name in each["methods"]} - set(METHODS)
     unlabelled |= {each["feature"] for each in run.report["features"]} - set(FEATURES)
     unlabelled |= {pool["ordered_by"] for pool in run.report["pools"].values()} - {"model", *RULES}
