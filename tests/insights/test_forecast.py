@@ -56,12 +56,12 @@ def test_measures_name_who_will_slip_and_why(campus, graded, calculate, browse, 
     campus.physics.counsellors.clear()
     assert "Name 6." not in browse(campus.counsellor).get(reverse("insights:forecast")).text
     undo(campus.office, upload)
-    assert not (Outlook.objects.exists() or Report.objects.exists())
+    assert Outlook.objects.count() == Report.objects.count() == 0
 
 
 def test_declining_takes_the_cards_out_of_a_forecast(campus, crowd, graded, calculate):
     rows = "".join(
-        f"N{at},{month}-{day:02} {'12' if struggles(at, term) else '07'}:30,5,第一食堂,消费\n"
+        f"N{at},{month}-{day:02} {'12' if struggles(at, term) else '07'}:30,5.50,第一食堂,消费\n"
         for at in range(160)
         for term, month in zip(TERMS, ("2024-04", "2024-10"), strict=True)
         for day in range(1, 12)

@@ -73,7 +73,7 @@ def test_an_unassessed_year_group_is_left_out(campus, crowd, graded, calculate, 
 
 def test_whoever_declined_is_in_no_card_figure(campus, crowd, calculate, exported):
     rows = "".join(
-        f"N{at},2024-10-{day:02} 12:00,{12 if at % 2 else 5},第一食堂,消费\n"
+        f"N{at},2024-10-{day:02} 12:00,{12 if at % 2 else 5}.00,第一食堂,消费\n"
         for at in range(80)
         for day in range(1, 13)
     )
