@@ -1,0 +1,1 @@
+"""How well screening does on real data. docs/accuracy.md has the figures."""
