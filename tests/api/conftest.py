@@ -1,0 +1,3 @@
+from tests.review.conftest import screened, staged
+
+__all__ = ["screened", "staged"]
