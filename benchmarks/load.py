@@ -75,7 +75,7 @@ class Applicant:
         }
         started = time.perf_counter()
         path = f"/applications/{self.enrolment}/{page}/"
-        connection.request("POST" if form else "GET", path, form and urlencode(form), headers)
+        connection.request("POST" if form else "GET", path, urlencode(form or {}), headers)
         response = connection.getresponse()
         text = response.read().decode()
         self.waits.append(time.perf_counter() - started)

@@ -19,6 +19,7 @@ if __name__ == "__main__":
 
     from aidportal.cli import main
 
+    os.environ["DJANGO_SETTINGS_MODULE"] = "aidportal.settings"
     django.setup()
     name, function = sys.argv.pop(1), sys.argv.pop(1)
     place, _, attribute = function.rpartition(".")

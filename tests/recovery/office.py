@@ -6,8 +6,11 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import transaction
+from django.utils import timezone
 
-from apps.accounts.models import User
+from apps.accounts.models import AuditEntry, User
+from apps.jobs import services as jobs
+from apps.jobs.models import Job, State
 from apps.jobs.work import perform
 from apps.tables import services
 from tests.programs import AIDPORTAL
@@ -50,3 +53,18 @@ def command(env, *arguments, program=AIDPORTAL, **options):
     return subprocess.run(
         [*program, *map(str, arguments)], env=env, capture_output=True, text=True, timeout=300, **options
     )
+
+
+def state_of(job):
+    return Job.objects.get(pk=job.pk).state
+
+
+def give_up_on(job):
+    """What the server does once a worker has been silent for long enough."""
+    Job.objects.filter(pk=job.pk).update(touched_at=timezone.now() - jobs.SILENT_AFTER)
+    jobs.sweep()
+    assert state_of(job) == State.INTERRUPTED
+
+
+def times_logged(action):
+    return AuditEntry.objects.filter(action=action).count()

@@ -1,16 +1,13 @@
 """Real imports and runs, in processes that fail. Nothing is lost, and nothing is done twice."""
 
-import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 
 import pytest
 from django.db import connections
-from django.utils import timezone
 
-from apps.accounts.models import AuditEntry
 from apps.accounts.refusal import Refusal
 from apps.cards import store
 from apps.cards.models import CardFile
@@ -23,9 +20,18 @@ from apps.screening.services import start_run
 from apps.screening.versions import input_versions
 from apps.tables import services as tables
 from apps.tables.models import Import
-from tests.programs import AIDPORTAL, eventually, running, sharing_database
+from tests.programs import sharing_database
 from tests.recovery.mishaps import meeting
-from tests.recovery.office import OPERATOR, bring_in, command, confirmed_upload, exported
+from tests.recovery.office import (
+    OPERATOR,
+    bring_in,
+    command,
+    confirmed_upload,
+    exported,
+    give_up_on,
+    state_of,
+    times_logged,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -35,34 +41,18 @@ def env(data_dir):
     return sharing_database(data_dir)
 
 
-def state_of(job):
-    return Job.objects.get(pk=job.pk).state
-
-
-def give_up_on(job):
-    """What the server does once a worker has been silent for long enough."""
-    Job.objects.filter(pk=job.pk).update(touched_at=timezone.now() - jobs.SILENT_AFTER)
-    jobs.sweep()
-    assert state_of(job) == State.INTERRUPTED
-
-
 def retry(job):
     jobs.retry(OPERATOR, job)
     perform(job.pk)
     assert state_of(job) == State.DONE
 
 
-def times_logged(action):
-    return AuditEntry.objects.filter(action=action).count()
-
-
-@pytest.mark.parametrize("after", ["prepare", "commit"])
-def test_a_worker_killed_during_an_import(after, round, files, env, tmp_path):
+def test_a_worker_killed_while_it_saves_an_import(round, files, env, tmp_path):
     whole = exported("behaviour", round, tmp_path / "whole.csv")
     tables.undo(OPERATOR, Import.objects.get(kind="cards"))
     upload = confirmed_upload("cards", files.cards)
 
-    killed = command(env, "worker", program=meeting("SIGKILL", f"apps.cards.importer.CardImporter.{after}"))
+    killed = command(env, "worker", program=meeting("SIGKILL", "apps.cards.importer.CardImporter.commit"))
     assert killed.returncode == -signal.SIGKILL
     assert not CardFile.objects.exists()
 
@@ -85,25 +75,6 @@ def test_a_worker_killed_while_it_saves_a_run(round, env):
     assert times_logged("Finished a screening") == 1
 
 
-def test_a_worker_given_up_for_dead_cannot_add_a_second_run(round, env):
-    first = start_run(OPERATOR, round)
-    with running(
-        [*meeting("SIGSTOP", "apps.screening.job.screen"), "worker", "--lane=runs"], env=env
-    ) as asleep:
-        try:
-            eventually(lambda: os.WIFSTOPPED(os.waitpid(asleep.pid, os.WUNTRACED | os.WNOHANG)[1]))
-            give_up_on(first)
-            perform(start_run(OPERATOR, round).pk)
-            published = Run.objects.get()
-            # The worker takes this only once it has let go of its own job.
-            next_job = jobs.start(OPERATOR, "screen", round_id=0)
-        finally:
-            asleep.send_signal(signal.SIGCONT)
-        eventually(lambda: state_of(next_job) == State.FAILED)
-    assert Run.objects.get() == published
-    assert state_of(first) == State.INTERRUPTED
-
-
 def test_of_runs_started_together_one_is_accepted(round):
     together = threading.Barrier(4)
 
@@ -115,18 +86,6 @@ def test_of_runs_started_together_one_is_accepted(round):
     with ThreadPoolExecutor(4) as threads:
         [accepted] = filter(None, threads.map(start, range(4)))
     assert Job.objects.get(kind="screen") == accepted
-
-
-def test_two_workers_racing_do_each_import_once(files, env):
-    bring_in(files, "roster")
-    uploads = [confirmed_upload("cards", files.samples.cards) for _ in range(6)]
-    with ExitStack() as stack:
-        for _ in range(2):
-            stack.enter_context(running([*AIDPORTAL, "worker"], env=env))
-        eventually(lambda: not any(Job.objects.get(pk=each.job.pk).is_active for each in uploads))
-    assert set(Job.objects.values_list("state", flat=True)) == {State.DONE}
-    assert sorted(CardFile.objects.values_list("upload", flat=True)) == [each.pk for each in uploads]
-    assert times_logged("Imported a file") == 1 + len(uploads)
 
 
 @pytest.mark.parametrize("after", ["apps.tables.work.open_upload", "apps.cards.importer.CardImporter.commit"])

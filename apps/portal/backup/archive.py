@@ -113,5 +113,5 @@ def _verify(zipped: ZipFile, manifest: Manifest) -> None:
         raise ValueError
     for name, expected in manifest.sha256.items():
         with zipped.open(name) as member:
-            if hashlib.file_digest(member, "sha256").hexdigest() != expected:  # type: ignore[arg-type]
+            if hashlib.file_digest(member, "sha256").hexdigest() != expected:  # type: ignore[call-overload]
                 raise ValueError
