@@ -49,7 +49,10 @@ def answers_for(round: Round, inputs: Inputs) -> Answers | None:
     contradicted = [number for number, sheet in own.items() if sheet.contradicted]
     if inputs.taught_by is None or inputs.taught_by == round:
         return Answers(_table(own), points, contradicted)
-    earlier, labels = sheets(inputs.taught_by), labels_of(inputs.taught_by, inputs.settings.levels)
+    earlier, labels = (
+        sheets(inputs.taught_by, teaching=round),
+        labels_of(inputs.taught_by, inputs.settings.levels),
+    )
     given = pd.Series({number: labels[number][0] for number in earlier}, dtype="Int64")
     return Answers(_table(own), points, contradicted, _table(earlier), given)
 

@@ -62,12 +62,14 @@ def _verdict(report: dict[str, Any], pool: Pool) -> Verdict:
         sentence = gettext("The model does worse here than %(rule)s, so the queue follows that instead.")
         sentence %= {"rule": label(RULES, key)}
         notes.append(_graded(own))
-    if own and "missed" in own:
+    apart = report["measured"].get(pool, {}).get("methods", {}).get(key, {})
+    notes += _caveats(report, pool, apart)
+    if "missed" in apart:
         missed = gettext(
             "Given as many places as the committee gave, it would miss %(share)s of those listed."
         )
-        notes.append(missed % {"share": f"{own['missed']['share']:.0%}"})
-    return Verdict(pool_title(report, pool), sentence, notes + _caveats(report, pool, key))
+        notes.append(missed % {"share": f"{apart['missed']['share']:.0%}"})
+    return Verdict(pool_title(report, pool), sentence, notes)
 
 
 def _graded(own: dict[str, Any]) -> str:
@@ -91,9 +93,9 @@ def _against_rule(own: dict[str, Any], lead: dict[str, Any]) -> str:
     return sentence % {"rule": label(RULES, lead["rule"]), "times": 100 * (own["auc"] - lead["lead"])}
 
 
-def _caveats(report: dict[str, Any], pool: Pool, key: str) -> list[str]:
+def _caveats(report: dict[str, Any], pool: Pool, apart: dict[str, Any]) -> list[str]:
     if basis(report, pool) != pool:
-        if apart := report["measured"].get(pool, {}).get("methods", {}).get(key):
+        if apart:
             sentence = gettext(
                 "These figures count everyone with card data. Among those who did not apply, it manages "
                 "%(times).0f in 100."

@@ -227,3 +227,12 @@ def test_confirmed_flags_are_set_against_the_random_sample(campus, browse, confi
     page = browse(campus.office).get(reverse("screening:index")).text
     assert said in page
     assert f"60% of the overlooked, against {5 * confirmed}%" in page
+
+
+def test_the_share_missed_among_non_applicants_is_their_own():
+    def measured(missed):
+        return {"methods": {"combined": {"auc": 0.7, "low": 0.6, "missed": {"share": missed}}}, "lead": None}
+
+    pools = {"answers": {"students": 0}, "cards": {"students": 9, "method": "model", "ordered_by": "model"}}
+    [verdict] = verdicts({"pools": pools, "measured": {"all_cards": measured(0.5), "cards": measured(0.8)}})
+    assert "would miss 80%" in verdict.notes[-1]
