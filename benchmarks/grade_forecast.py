@@ -70,7 +70,8 @@ class GridSVR(DuelistSVR):
     def _search(self, error: Error, features: int, rng: np.random.Generator) -> Floats:
         side = int(self.evaluations ** (1 / 3))
         axes = (np.linspace(0, 1, steps) for steps in (side, self.evaluations // side**2, side))
-        return min((np.r_[point, np.ones(features)] for point in product(*axes)), key=error)
+        grid: list[Floats] = [np.r_[point, np.ones(features)] for point in product(*axes)]
+        return min(grid, key=error)
 
 
 def directly_determined(X: Floats, y: Floats) -> SVR:

@@ -83,7 +83,7 @@ class _Tournament:
         luck = 2 * LUCK * (1 - self.spent / self.evaluations) if self.improved else LUCK
         form = self.costs * (1 - luck * self.rng.random(DUELISTS))
         fighters = self.rng.permutation(self.costs.argsort(kind="stable")[2:])
-        first, second = fighters.reshape(2, -1)
+        first, second = np.split(fighters, 2)
         first_wins = form[first] <= form[second]
         winners, losers = np.where(first_wins, first, second), np.where(first_wins, second, first)
         teachers = self._roulette(winners) if self.improved else winners

@@ -37,7 +37,7 @@ def frequent_sets(
 
 def balance_factors(categories: Iterable[Mapping[Item, int]]) -> dict[Item, float]:
     """For each item, the mean count of its category's labels ÷ its own count."""
-    factors = {}
+    factors: dict[Item, float] = {}
     for category in categories:
         counts = {item: rows.bit_count() for item, rows in category.items() if rows}
         factors |= {item: fmean(counts.values()) / count for item, count in counts.items()}

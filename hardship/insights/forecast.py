@@ -102,18 +102,21 @@ def _outlook(halves: _Halves, now: pd.DataFrame, margin: float, median: float) -
     slipping = (low < PASS_MARK) | ((forecast <= last - DROP) & (forecast < median))
     reasons = _reasons(halves, now[slipping])
     table = pd.DataFrame({"last": last, "forecast": forecast, "low": low, "high": high}).round(1)
-    return table.assign(slipping=slipping, reasons=[reasons.get(each, []) for each in now.index])
+    by_student = pd.Series([reasons.get(each, []) for each in now.index], now.index, dtype=object)
+    return table.assign(slipping=slipping, reasons=by_student)
 
 
 def _reasons(halves: _Halves, now: pd.DataFrame) -> dict[Any, list[dict[str, Any]]]:
     """What lowers each forecast most, against the same student with a typical value in its place."""
     change = halves.predict(now)
-    effects = pd.DataFrame({name: change - halves.predict(now.assign(**{name: np.nan})) for name in now})
+    effects = pd.DataFrame(
+        {name: change - halves.predict(now.assign(**{name: np.nan})) for name in now.columns}
+    )
     effects[AVERAGE] += now[AVERAGE] - halves.typical[AVERAGE]
     values = now.to_dict("index")
     return {
         student: [
-            {"feature": name, "value": values[student][name], "typical": float(halves.typical[name])}
+            {"feature": name, "value": values[student][name], "typical": float(halves.typical[str(name)])}
             for name in sorted(own, key=lambda name: own[name])[:MOST_REASONS]
             if own[name] <= -SMALLEST_REASON
         ]

@@ -17,7 +17,8 @@ for (const chart of document.querySelectorAll(".insight-chart")) {
       y: values,
       marker: { color: colours[at], pattern: { shape: hatching[at], fillmode: "overlay", solidity: 0.15 } },
       texttemplate: `%{y:${format}}`,
-      textposition: "outside",
+      // Above a bar, the reference line could strike the figure through.
+      textposition: reference === undefined ? "outside" : "auto",
       cliponaxis: false,
       hoverinfo: "skip",
     })),
@@ -27,7 +28,7 @@ for (const chart of document.querySelectorAll(".insight-chart")) {
       showlegend: series.length > 1,
       legend: { orientation: "h", x: 0, y: 1.08, yanchor: "bottom" },
       bargap: 0.35,
-      xaxis: { ...axis, type: "category" },
+      xaxis: { ...axis, type: "category", showgrid: false },
       yaxis: { ...axis, tickformat: format, nticks: 5, zerolinecolor: "#8a94a0" },
       shapes: reference === undefined ? [] : [{ ...line, line: { color: "#5b6573", dash: "dot", width: 1.5 } }],
     },

@@ -1,6 +1,7 @@
 from collections import Counter, defaultdict
 from datetime import date
 from statistics import fmean
+from typing import Any
 
 import pandas as pd
 from django.utils.translation import gettext, gettext_noop
@@ -102,9 +103,13 @@ def _measures(term: str) -> pd.DataFrame:
 
 def _outlooks(round: Round, found: Forecast) -> list[Outlook]:
     ids = dict(round.enrolments.values_list("student__number", "pk"))
-    misses, without = found.misses.abs().to_dict("index"), found.without_private.to_dict("index")
+    students, misses, without = map(_by_student, (found.students, found.misses.abs(), found.without_private))
     return [
         Outlook(enrolment_id=ids[number], without_cards=without.get(number), **own, **misses.get(number, {}))
-        for number, own in found.students.to_dict("index").items()
+        for number, own in students.items()
         if number in ids
     ]
+
+
+def _by_student(table: pd.DataFrame) -> dict[Any, Any]:
+    return table.to_dict("index")

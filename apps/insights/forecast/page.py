@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -54,7 +54,7 @@ class ForecastPage(TopicPage):
             gettext("All your students"): Outlook.objects.filter(enrolment__in=self.scope.enrolments),
             gettext("Those on the list"): aided_outlooks(self.scope),
         }
-        measured = (
+        measured: Iterable[dict[str, Any]] = (
             own.aggregate(students=Count("miss"), model=Avg("miss"), naive=Avg("naive_miss")) | {"name": name}
             for name, own in groups.items()
         )

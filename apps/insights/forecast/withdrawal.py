@@ -15,5 +15,5 @@ def on_student_saved(instance: Student, **_signal: Any) -> None:
 
 def erase_card_findings(outlooks: QuerySet[Outlook]) -> None:
     for pk, fields in outlooks.filter(without_cards__isnull=False).values_list("pk", "without_cards"):
-        Outlook.objects.filter(pk=pk).update(**fields, without_cards=None)
+        Outlook.objects.filter(pk=pk).update(**fields or {}, without_cards=None)
     outlooks.update(miss=None, naive_miss=None)

@@ -73,6 +73,8 @@ class PatternsPage(TopicPage):
             else:
                 about, value = figure(key), ""
             value = about.band(low, high) if option is None else value
+            if str(about.label).endswith(("?", "？")):
+                return f"{about.label} {value}"
             return gettext("%(label)s: %(value)s") % {"label": about.label, "value": value}
 
         return [
