@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "apps.insights",
     "apps.outcomes",
     "apps.awards",
+    "apps.api",
     "apps.portal",
 ]
 
@@ -54,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "apps.api.rate.RateMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -171,6 +173,33 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_USERNAME_CALLABLE = "apps.accounts.throttle.attempted_username"
 AXES_DISABLE_ACCESS_LOG = True
+
+# The API, and the request rate of the pages too
+
+REQUESTS_A_MINUTE = 1200
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "apps.api.access.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["apps.api.access.Office"],
+    "DEFAULT_PARSER_CLASSES": ["apps.api.protocol.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "apps.api.protocol.Pages",
+    "DEFAULT_SCHEMA_CLASS": "apps.api.schema.Schema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "apps.api.errors.handle_exception",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "AidPortal",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "AUTHENTICATION_WHITELIST": ["apps.api.access.BearerAuthentication"],
+    # Keeps each set of choices beside its field.
+    "POSTPROCESSING_HOOKS": [],
+}
 
 # Language and time
 

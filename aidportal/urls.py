@@ -19,5 +19,6 @@ urlpatterns = [
     path("cards/", include("apps.cards.urls")),
     path("applications/", include("apps.questionnaires.urls")),
     path("jobs/", include("apps.jobs.urls")),
+    path("api/", include("apps.api.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
 ]
