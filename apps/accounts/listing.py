@@ -8,4 +8,4 @@ def search_text(request: HttpRequest, name: str = "q") -> str:
 
 def search_id(request: HttpRequest, name: str) -> int | None:
     text = search_text(request, name)
-    return int(text) if text.isdecimal() else None
+    return int(text) if text.isdecimal() and len(text) < 19 else None

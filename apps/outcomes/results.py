@@ -35,6 +35,10 @@ def with_result(round: Round) -> QuerySet[Enrolment]:
     return round.enrolments.filter(RECOGNISED | (APPLIED & settled))
 
 
+def undecided(round: Round) -> QuerySet[Enrolment]:
+    return round.enrolments.filter(APPLIED).exclude(pk__in=with_result(round))
+
+
 def is_released(round: Round) -> bool:
     return Release.objects.filter(round=round).exists()
 
@@ -55,6 +59,11 @@ def release(actor: User, round: Round, answer_days: int | None = None) -> None:
 def tell(enrolments: QuerySet[Enrolment]) -> None:
     students = User.objects.filter(student__enrolments__in=enrolments)
     notify(students, gettext_noop("There is news for you on your home page."), reverse("home"))
+
+
+def tell_if_released(round: Round, enrolment_ids: list[int], **_signal: Any) -> None:
+    if is_released(round):
+        tell(with_result(round).filter(pk__in=enrolment_ids))
 
 
 def own_result(student: User, enrolment: Enrolment) -> OwnResult | None:

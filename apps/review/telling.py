@@ -11,6 +11,7 @@ from apps.accounts.notifications import notify
 from apps.campus.models import Enrolment
 from apps.review.models import Decision, Outcome
 from apps.review.routing import holders
+from apps.review.signals import levels_settled
 
 ARRIVED = gettext_noop("Cases are waiting for your review.")
 SENT_BACK = gettext_noop("A case has been sent back to you.")
@@ -20,6 +21,8 @@ INVITED = gettext_noop("You are welcome to apply for financial aid this year.")
 
 def tell_of(actor: User, decisions: Sequence[Decision], waiting: set[int]) -> None:
     """`waiting` holds the cases that were waiting for a level beforehand."""
+    if final := [each.enrolment for each in decisions if each.final]:
+        levels_settled.send(Decision, round=final[0].round, enrolment_ids=[each.pk for each in final])
     handed = defaultdict(list)
     for each in decisions:
         if each.outcome == Outcome.INVITE:

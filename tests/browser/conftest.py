@@ -1,6 +1,7 @@
 """A real Chromium against a real `aidportal serve`."""
 
 import re
+import shutil
 import subprocess
 from types import SimpleNamespace
 
@@ -23,10 +24,17 @@ def chromium():
         browser.close()
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    subprocess.run([*AIDPORTAL, "migrate", "--verbosity=0"], env=environment(folder), check=True)
+    return folder
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, migrated):
     """A new installation. `run` calls the `aidportal` command on it, and `shell` runs Python in it."""
-    folder = tmp_path / "site"
+    folder = shutil.copytree(migrated, tmp_path / "site")
 
     def run(*arguments):
         command = [*AIDPORTAL, *map(str, arguments)]

@@ -14,7 +14,7 @@ def test_the_demo_serves_a_screened_campus_from_a_folder_of_its_own(tmp_path):
             assert line, printed
             printed += line
     roles = re.findall(r"\w{4}-\w{4}-\w{4} +(.+)", printed)
-    assert {"Office admin", "Counsellor", "Student"} <= set(roles)
+    assert {"Office admin", "College staff", "Counsellor", "Student"} <= set(roles)
     assert "http://127.0.0.1:" in printed
     assert [path.name for path in folder.iterdir()] == ["demo"]
     assert list((folder / "demo" / "samples").glob("cards*"))

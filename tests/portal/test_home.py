@@ -1,3 +1,5 @@
+from apps.accounts.models import Notification
+from apps.outcomes.results import release
 from apps.portal.home import checklist
 from apps.review.models import Outcome
 from apps.review.services import Seen, decide
@@ -24,7 +26,21 @@ def test_a_counsellor_sees_their_open_flags_and_nobody_elses(campus, browse):
     assert [case.enrolment for case in home.get("/").context["cases"]] == [campus.own]
 
     decide(campus.counsellor, campus.own, Seen(0, 0), Outcome.INVITE, "Spoke on Monday.")
-    assert "Nothing is waiting" in home.get("/").text
+    assert "No open flags" in home.get("/").text
+
+
+def test_a_student_learns_their_level_only_once_it_is_released(campus, browse):
+    give_level(campus.own, 3)
+    assert "Severe hardship" not in browse(campus.student).get("/").text
+    release(campus.office, campus.round)
+    assert "Severe hardship" in browse(campus.student).get("/").text
+
+
+def test_a_level_given_after_the_release_is_announced(campus):
+    release(campus.office, campus.round)
+    level = campus.round.levels.first()
+    decide(campus.counsellor, campus.own, Seen(0, 0), Outcome.LEVEL, "Spoke on Monday.", level)
+    assert Notification.objects.filter(user=campus.student).count() == 1
 
 
 def test_a_student_sees_no_estimate_or_flag(campus, browse):

@@ -85,7 +85,7 @@ def _index(request: SignedInRequest, round: Round, form: NoticeForm) -> HttpResp
         "round": round,
         "released": results.is_released(round),
         "applicants": applicants.count(),
-        "undecided": applicants.exclude(pk__in=results.with_result(round)).count(),
+        "undecided": results.undecided(round).count(),
         "publishable": notices.publishable(round).filter(pk__in=own).count(),
         "unnamed": own.filter(results.RECOGNISED).exclude(results.APPLIED).count(),
         "notice": round.notices.up().first(),

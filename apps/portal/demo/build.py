@@ -12,6 +12,7 @@ from apps.campus.models import Round, Student
 from apps.campus.rounds import round_named
 from apps.campus.students import account_for
 from apps.jobs.terminal import wait_for
+from apps.portal.demo import awards, insights, outcomes, review
 from apps.portal.simulator import write_campus
 from apps.questionnaires.versions import open_applications
 from apps.review.queue import Queue
@@ -19,6 +20,7 @@ from apps.screening.services import start_run
 from apps.tables.services import import_file
 
 ADMIN = "office"
+IMPORTS = ("roster", "staff", "card-numbers", "cards", "grades", "committee", "answers", "special-groups")
 
 
 def is_built() -> bool:
@@ -32,33 +34,28 @@ def build(students: int, say: Callable[[str], None]) -> None:
         files = write_campus(Path(folder), students)
         shutil.copytree(files.samples.folder, settings.DATA_DIR / "samples", dirs_exist_ok=True)
         say(gettext("Importing its files…"))
-        for kind in (
-            "roster",
-            "staff",
-            "card-numbers",
-            "cards",
-            "grades",
-            "committee",
-            "answers",
-            "special-groups",
-        ):
+        for kind in IMPORTS:
             path = getattr(files, kind.replace("-", "_"))
             import_file(operator, kind, path, round_name=files.round_name)
     round = round_named(files.round_name)
     open_applications(operator, round)
     say(gettext("Screening…"))
     wait_for(start_run(operator, round))
+    say(gettext("Putting the round into mid-flight…"))
+    for part in (review, outcomes, awards, insights):
+        part.populate(operator, round)
     # Last, so that it marks a demo that was built to the end.
     save_account(operator, User(username=ADMIN, name=gettext("Aid office"), role=Role.OFFICE))
 
 
 def sign_ins() -> list[tuple[User, str]]:
-    """An admin, the counsellor with most to do and one of their students, each with a new password."""
+    """An admin, the counsellor with most to do, their college and one of their students: new passwords."""
     operator, round = User.operator(), Round.objects.earliest("pk")
     counsellors = User.objects.filter(role=Role.COUNSELLOR, is_active=True)
     queues = [Queue(counsellor, round) for counsellor in counsellors]
     users = [User.objects.get(username=ADMIN)]
-    if busiest := max(queues, key=lambda queue: queue.ids("todo").count(), default=None):
+    if busiest := max(queues, key=lambda queue: queue.count("todo"), default=None):
+        users += User.objects.filter(role=Role.COLLEGE, colleges__classes__counsellors=busiest.user)[:1]
         users.append(busiest.user)
         yet_to_apply = busiest.ids("all").filter(application=None).order_by()
         student = Student.objects.filter(enrolments__in=yet_to_apply).first()

@@ -8,9 +8,11 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from apps.accounts.models import Role, User
+from apps.awards.models import Award
 from apps.campus.models import College, Round, SchoolClass, Status, Student
 from apps.cards.holdings import holdings
 from apps.committee.listing import rounds_with_complete_list
+from apps.outcomes.results import is_released, undecided
 from apps.questionnaires.models import Application
 from apps.questionnaires.versions import is_accepting
 from apps.review.queue import Queue
@@ -35,7 +37,15 @@ def steps(user: User, round: Round | None) -> list[Step]:
     if round is None:
         return evidence
     queue = Queue(user, round)
-    return [*evidence, _applications(round), _list(round), _run(queue), _review(queue)]
+    return [
+        *evidence,
+        _applications(round),
+        _list(round),
+        _run(queue),
+        _review(queue),
+        _results(round),
+        _awards(round),
+    ]
 
 
 def next_step(steps: list[Step]) -> Step | None:
@@ -145,12 +155,32 @@ def _run(queue: Queue) -> Step:
 
 
 def _review(queue: Queue) -> Step:
-    counts = queue.counts()
-    if queue.run:
-        detail = gettext("Flagged students still to be seen: %(todo)s of %(flagged)s.")
-        detail %= {"todo": intcomma(counts["todo"] + counts["later"]), "flagged": intcomma(counts["flagged"])}
+    flags, cases = queue.count("todo") + queue.count("later"), undecided(queue.round).count()
+    if queue.run or cases:
+        detail = gettext(
+            "Applicants without a result: %(cases)s. Flagged students still to be seen: %(flags)s."
+        )
+        detail %= {"cases": intcomma(cases), "flags": intcomma(flags)}
     else:
         detail = gettext("Counsellors see their flagged students beside the list, and decide.")
-    done = bool(queue.run) and not (counts["todo"] or counts["later"])
     page = reverse("review:board", query={"round": queue.round.pk})
-    return Step(gettext("Review"), detail, done, gettext("Go to review"), page)
+    return Step(
+        gettext("Review"), detail, bool(queue.run) and not (cases or flags), gettext("Go to review"), page
+    )
+
+
+def _results(round: Round) -> Step:
+    released = is_released(round)
+    if released:
+        detail = gettext("Students can see their own results, and appeal.")
+    else:
+        detail = gettext("Students see no result until the office releases them or posts a notice.")
+    page = reverse("outcomes:index", query={"round": round.pk})
+    return Step(gettext("Results and notice"), detail, released, gettext("Go to results"), page)
+
+
+def _awards(round: Round) -> Step:
+    page = reverse("awards:index", query={"round": round.pk})
+    detail = gettext("Grants given from the decided levels, within each college's share.")
+    paid = Award.objects.filter(enrolment__round=round, payment__isnull=False).exists()
+    return Step(gettext("Awards"), detail, paid, gettext("Go to awards"), page, optional=True)

@@ -16,7 +16,7 @@ from apps.campus.students import set_card_consent
 from apps.cards.holdings import holdings
 from apps.grades.standing import grade_standing
 from apps.portal.home import checklist
-from apps.review import cases
+from apps.portal.home.waiting import waiting_for
 from apps.review.flags import track_records
 from apps.review.queue import Queue
 from apps.screening.wording import FLAGS
@@ -48,7 +48,13 @@ def card_consent(request: SignedInRequest) -> HttpResponse:
 def _office(request: SignedInRequest) -> HttpResponse:
     round = current_round(request)
     steps = checklist.steps(request.user, round)
-    context = {"round": round, "steps": steps, "next": checklist.next_step(steps), "held": holdings()}
+    context = {
+        "round": round,
+        "steps": steps,
+        "next": checklist.next_step(steps),
+        "held": holdings(),
+        "waiting": waiting_for(request.user, round),
+    }
     return render(request, "portal/office.html", context)
 
 
@@ -64,7 +70,8 @@ def _reviewer(request: SignedInRequest) -> HttpResponse:
         "queue": queue,
         "counts": counts,
         "page": page,
-        "cases": list(cases.load(round, queue.run, page)),
+        "cases": queue.load(page),
+        "waiting": waiting_for(request.user, round),
         "records": [(FLAGS[flag], records[flag]) for flag in FLAGS if counts[flag] and flag in records],
         "expected_share": queue.enrolments(Flag.OVERLOOKED).aggregate(share=Avg("result__need"))["share"],
     }
@@ -72,7 +79,7 @@ def _reviewer(request: SignedInRequest) -> HttpResponse:
 
 
 def _student(request: SignedInRequest) -> HttpResponse:
-    own = Enrolment.objects.visible_to(request.user).select_related("round", "listing__level")
+    own = Enrolment.objects.visible_to(request.user).select_related("round")
     enrolment = own.order_by("-round__year", "-round_id").first()
     student = Student.objects.filter(user=request.user).first()
     context = {
