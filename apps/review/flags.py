@@ -23,7 +23,7 @@ OPEN = "open"
 OVERTAKEN = "overtaken"
 STATES = {OPEN: _("To do"), OVERTAKEN: _("No longer applies"), **dict(Outcome.choices)}
 # The flags that point a decision one way, which then cannot count as agreeing with the models.
-LEADING = (Flag.OVERLOOKED, Flag.LEVEL_LOW, Flag.SECOND_LOOK)
+LEADING = (Flag.OVERLOOKED, Flag.LEVEL_LOW, Flag.SECOND_LOOK, Flag.RANDOM_SAMPLE)
 # Fewer answers than this make no rate worth quoting.
 FEWEST_ANSWERS = 10
 

@@ -11,7 +11,7 @@ from django.contrib.auth.hashers import make_password
 
 password = make_password({PASSWORD!r})
 roles = dict(office="office", deputy="office", college="college", counsellor="counsellor")
-users = {{name: User.objects.create(username=name, role=role, password=password) for name, role in roles.items()}}
+users = {{name: User.objects.create(username=name, role=roles[name], password=password) for name in roles}}
 science = College.objects.create(name="Science")
 physics = SchoolClass.objects.create(college=science, name="Physics 1")
 science.staff.add(users["college"])

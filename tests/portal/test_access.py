@@ -1,7 +1,7 @@
 """Every URL, tried as every role.
 
-Each `tests/**/access.py` has `urls(campus)`, which makes what its pages need and returns, by URL name, who may
-open it and then its arguments.
+Each `tests/**/access.py` has `urls(campus)`, which makes what its pages need and returns, by URL name,
+who may open it and then its arguments.
 """
 
 from importlib import import_module

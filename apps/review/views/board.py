@@ -17,7 +17,7 @@ from hardship.vocabulary import Flag
 PANE_ROWS = 15
 PAGE_ROWS = 50
 TILES = ("waiting", "todo", "applied", "agreed", *FLAGS, "unknown", "all")
-IF_ANY = ("waiting", "applied", Flag.NOT_REAPPLIED, Flag.SPECIAL_GROUP)
+IF_ANY = ("waiting", "applied", Flag.NOT_REAPPLIED, Flag.SPECIAL_GROUP, Flag.RANDOM_SAMPLE)
 
 
 @staff_only
