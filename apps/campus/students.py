@@ -13,6 +13,12 @@ from apps.accounts.services import save_account
 from apps.campus.models import Enrolment, Placement, Round, Status, Student
 
 
+def student_numbered(number: str) -> Student:
+    if student := Student.objects.filter(number=number).first():
+        return student
+    raise Refusal(gettext("No student has the number %(number)s.") % {"number": number})
+
+
 def enrol_roster(round: Round, only: Collection[int] | None = None) -> None:
     """Bring a round's enrolments in line with the current roster, or with `only` those students' IDs."""
     students, enrolments = Student.objects.order_by(), round.enrolments.all()

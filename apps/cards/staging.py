@@ -72,7 +72,7 @@ class _Stager:
     def run(self) -> Staged:
         name = uuid.uuid4()
         path = self._reading.scratch / name.hex
-        _write(self._tables(), path)
+        write_parquet(self._tables(), path)
         with path.open("rb") as stream:
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
         signs = zip(self._parser.types.codes, self._signs.tolist(), strict=False)
@@ -123,7 +123,7 @@ class _Stager:
             )
 
 
-def _write(tables: Iterable[pa.Table], path: Path) -> None:
+def write_parquet(tables: Iterable[pa.Table], path: Path) -> None:
     """A thread writes each table while the next is being made."""
     names = [each.name for each in SCHEMA if each.type == _NAMES]
     options = {"use_dictionary": names, "write_statistics": ["moment"], "store_schema": False}

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from celery import Celery
+from celery.signals import setup_logging
 from django.conf import settings
 from django.db import connections
 from kombu import Queue
@@ -24,6 +25,11 @@ app.conf.update(
     task_acks_late=True,
     worker_prefetch_multiplier=1,
 )
+
+
+@setup_logging.connect
+def _keep_our_logging(**_signal: object) -> None:
+    """With no receiver here, Celery puts in handlers of its own, which print errors with their values."""
 
 
 @app.task(name="aidportal.perform")

@@ -68,6 +68,10 @@ def tell_if_released(round: Round, enrolment_ids: list[int], **_signal: Any) -> 
 
 def own_result(student: User, enrolment: Enrolment) -> OwnResult | None:
     require_over(student, enrolment, Role.STUDENT)
+    return result_for_student(enrolment)
+
+
+def result_for_student(enrolment: Enrolment) -> OwnResult | None:
     if not is_released(enrolment.round):
         return None
     found = with_result(enrolment.round).filter(pk=enrolment.pk).select_related("listing__level").first()

@@ -20,6 +20,7 @@ from apps.questionnaires.office.models import AgencyEntry
 from apps.questionnaires.office.points import Rule, rules_digest, rules_for
 from apps.questionnaires.shipped import SHIPPED_FORM
 from apps.questionnaires.versions import starting_form
+from apps.tables.masking import with_numbers_masked
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ def describe(round: Round) -> Callable[[str, Any], tuple[str, str]]:
     def words(key: str, value: Any) -> tuple[str, str]:
         if (question := questions.get(key)) is None:
             return gettext("A question that has since been removed"), ""
-        return str(question.label), gettext("Not answered") if value is None else in_words(question, value)
+        answer = gettext("Not answered") if value is None else in_words(question, value)
+        return str(question.label), with_numbers_masked(answer)
 
     return words
 

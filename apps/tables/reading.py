@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext
 
 from apps.accounts.models import User
-from apps.tables.cleaning import Ruined, Unreadable, tidy
+from apps.tables.cleaning import Ruined, Unreadable, identifier, tidy
 from apps.tables.importer import STUDENT_NUMBER, Field
 from apps.tables.mapping import Layout, is_totals
+from apps.tables.masking import with_numbers_masked
 from apps.tables.models import Import
 from apps.tables.report import EXAMPLES, Count, Question, Report
 from apps.tables.zeros import Zeros
@@ -60,6 +61,7 @@ class Reading:
         self.unreadable = 0
         self._first_fault = (0, "")
         self._progress = progress
+        self._identifiers: set[str] = set()
 
     def rows(self) -> Iterator[Row]:
         """The readable rows of every sheet and zip member, once. The others are left out, with reasons."""
@@ -125,6 +127,8 @@ class Reading:
     def clean(self, field: Field, cell: str) -> Any:
         if cell := tidy(cell):
             value = field.clean(cell)
+            if field.clean is identifier:
+                self._identifiers.add(value)
             return self._with_zeros(value) if field.key == STUDENT_NUMBER.key else value
         if field.required and not field.may_be_empty:
             raise Unreadable(gettext("“%(column)s” is empty.") % {"column": field.label})
@@ -174,6 +178,20 @@ class Reading:
             line, reason = self._first_fault if self._first_fault[0] else self.left_out[0][1:]
             text %= {"count": self.unreadable, "rows": self.report.rows, "line": line, "reason": reason}
             self.ask("unreadable", text, {"skip": gettext("Import the file without such rows")})
+
+    def mask_numbers(self) -> None:
+        """Any cell may hold a national ID or a phone number, whatever its column was taken for."""
+        spared, report = self._identifiers | self.known_numbers, self.report
+
+        def masked(texts: Iterable[str]) -> list[str]:
+            return [with_numbers_masked(text, spared) for text in texts]
+
+        report.first_rows, report.notes = list(map(masked, report.first_rows)), masked(report.notes)
+        for count in report.counts:
+            count.examples = masked(count.examples)
+        for question in report.questions:
+            question.text = with_numbers_masked(question.text, spared)
+        self.left_out = [(file, line, with_numbers_masked(why, spared)) for file, line, why in self.left_out]
 
     def _value(self, layout: Layout, field: Field, cells: list[str]) -> Any:
         return self.clean(field, cells[layout.columns[field.key]]) if field.key in layout.columns else None

@@ -59,6 +59,7 @@ def _prepared(work: Work, upload_id: int) -> Iterator[tuple[Reading, Any]]:
         if not reading.report.open_questions:
             plan = upload.importer.prepare(reading)
             reading.finish()
+            reading.mask_numbers()
             if work.job.kind == "tables.commit" and not reading.report.open_questions:
                 _require_rows(reading)
         try:

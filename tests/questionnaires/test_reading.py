@@ -3,8 +3,8 @@ import pytest
 from apps.campus.national_ids import is_national_id
 from apps.questionnaires.applying.reading import Reading, as_draft, merged
 from apps.questionnaires.definition import Condition, Form, Kind, Question, Section, Words, options
-from apps.questionnaires.identity import masked
 from apps.questionnaires.shipped import SHIPPED_FORM
+from apps.tables.masking import masked
 from tests.questionnaires.applicants import COMPLETE, NATIONAL_ID, PHONE, typed
 
 FATHER = {"members.1.name": "A", "members.1.relation": "father"}

@@ -1,6 +1,5 @@
 """Answers in words, for reading and for printing."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +7,10 @@ from typing import Any
 from apps.questionnaires import checks, household
 from apps.questionnaires.applying import values
 from apps.questionnaires.definition import Answers, Form, Kind, Mark, Question
-from apps.questionnaires.identity import masked
 from apps.questionnaires.members import MEMBER
 from apps.questionnaires.models import Attachment
+from apps.tables.masking import masked, with_numbers_masked
 
-# People also write these numbers in free text, and an imported form may not mark them.
-PERSONAL_NUMBER = re.compile(r"(?<!\d)(?:\d{17}[\dXx]|1[3-9]\d{9})(?!\d)")
 PRINTED_MEMBERS = 4
 
 
@@ -82,11 +79,13 @@ def _words(question: Question, answer: Any, mask: bool) -> str:
         return ""
     if question.options:
         labels = values.choices(question)
-        return " · ".join(labels.get(key, key) for key in values.as_typed(answer))
+        picked = " · ".join(labels.get(key, key) for key in values.as_typed(answer))
+        return with_numbers_masked(picked) if mask else picked
     plain = values.as_typed(answer)[0]
     if mask and question.mark in (Mark.NATIONAL_ID, Mark.PHONE):
         return masked(plain)
-    if mask and PERSONAL_NUMBER.search(plain):
-        return PERSONAL_NUMBER.sub(lambda found: masked(found[0]), plain)
+    # People also write these numbers in free text, and an imported form may not mark them.
+    if mask and (hidden := with_numbers_masked(plain)) != plain:
+        return hidden
     # Below five digits it may be a year, or a score with many decimals.
     return values.figure(answer) if isinstance(answer, int | float) and answer >= 10_000 else plain

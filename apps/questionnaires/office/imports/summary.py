@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from django.utils.translation import gettext, gettext_noop
 
 from apps.questionnaires.definition import Kind, Mark, Words
-from apps.questionnaires.identity import masked
 from apps.questionnaires.office.imports.matching import Match
 from apps.questionnaires.office.inputs import in_words
 from apps.questionnaires.office.sensitive import Concern
 from apps.tables.cleaning import quoted
+from apps.tables.masking import masked
 from apps.tables.reading import FIRST_ROWS, UNREADABLE_ROWS, UNREADABLE_SHARE, Reading, Row
 
 
@@ -69,4 +69,5 @@ def _show_first_rows(reading: Reading, rows: Sequence[Row], found: Sequence[Matc
 def _shown(match: Match, at: int) -> str:
     if (answer := match.answers.get(match.column.cells[at])) is None:
         return ""
-    return masked(answer) if match.question.mark == Mark.NATIONAL_ID else in_words(match.question, answer)
+    is_secret = match.question.mark in (Mark.NATIONAL_ID, Mark.PHONE)
+    return masked(str(answer)) if is_secret else in_words(match.question, answer)
