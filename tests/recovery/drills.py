@@ -1,4 +1,4 @@
-"""Failures that take several processes, and too long for every test run: `pytest tests/recovery/drills.py`."""
+"""Failures of several processes, too slow for every test run: `pytest tests/recovery/drills.py`."""
 
 import os
 import shlex
