@@ -5,6 +5,7 @@ import sys
 
 from django.core.management import execute_from_command_line
 
+from aidportal.logs import cover_the_terminal
 from aidportal.state import data_folder
 
 
@@ -12,6 +13,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "aidportal.settings"
     # Everything written from here on, exports included, is about students.
     os.umask(0o077)
+    cover_the_terminal()
     if sys.argv[1:2] == ["demo"]:
         _isolate_demo()
     try:

@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "apps.outcomes",
     "apps.awards",
     "apps.api",
+    "apps.privacy",
     "apps.portal",
 ]
 
@@ -212,7 +213,12 @@ TIME_ZONE = os.environ.get("AIDPORTAL_TIME_ZONE") or "Asia/Shanghai"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "aidportal.logs.PrivateFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

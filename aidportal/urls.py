@@ -18,6 +18,7 @@ urlpatterns = [
     path("imports/", include("apps.tables.urls")),
     path("cards/", include("apps.cards.urls")),
     path("applications/", include("apps.questionnaires.urls")),
+    path("", include("apps.privacy.urls")),
     path("jobs/", include("apps.jobs.urls")),
     path("api/", include("apps.api.urls")),
     path("language/", login_not_required(set_language), name="set_language"),
