@@ -12,5 +12,4 @@ urlpatterns = [
     path("notifications/", views.notification_list, name="notifications"),
     path("notifications/read/", views.read_notifications, name="read_notifications"),
     path("notifications/<int:pk>/", views.follow_notification, name="notification"),
-    path("audit/", views.audit_log, name="audit_log"),
 ]

@@ -6,18 +6,15 @@ from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from apps.accounts import audit, notifications, services
-from apps.accounts.access import SignedInRequest, office_only
+from apps.accounts import notifications, services
+from apps.accounts.access import SignedInRequest
 from apps.accounts.forms import EmailForm, FirstAdminForm, NewPasswordForm, SignInForm
-from apps.accounts.listing import search_text
-from apps.accounts.models import AuditEntry
 
 
 class SignInView(LoginView):
@@ -38,7 +35,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         user = form.save(commit=False)
         services.create_first_admin(user)
         login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-        return redirect("home")
+        return redirect("privacy:basis")
     return render(request, "accounts/setup.html", {"form": form})
 
 
@@ -76,20 +73,3 @@ def read_notifications(request: SignedInRequest) -> HttpResponse:
     up_to = request.POST.get("up_to", "")[:18]
     notifications.mark_read(request.user.notifications.filter(pk__lte=int(up_to) if up_to.isdecimal() else 0))
     return redirect("accounts:notifications")
-
-
-@office_only
-def audit_log(request: SignedInRequest) -> HttpResponse:
-    entries = AuditEntry.objects.select_related("actor")
-    if who := search_text(request):
-        entries = entries.filter(Q(actor__username__icontains=who) | Q(actor__name__icontains=who))
-    if action := search_text(request, "action"):
-        entries = entries.filter(action=action)
-    actions = AuditEntry.objects.order_by("action").values_list("action", flat=True).distinct()
-    page = Paginator(entries, 50).get_page(request.GET.get("page"))
-    context = {
-        "page": page,
-        "rows": audit.with_subjects(list(page)),
-        "actions": sorted((gettext(action), action) for action in actions),
-    }
-    return render(request, "accounts/audit_log.html", context)

@@ -1,6 +1,6 @@
 from apps.accounts.notifications import notify
 from apps.accounts.services import setup_token
-from tests.roles import ANYONE, NOBODY, OFFICE, SIGNED_IN, STUDENT
+from tests.roles import ANYONE, NOBODY, SIGNED_IN, STUDENT
 
 
 def urls(campus):
@@ -14,5 +14,4 @@ def urls(campus):
         "accounts:sign_out": (SIGNED_IN,),
         "accounts:setup": (NOBODY, setup_token()),
         "accounts:password": (SIGNED_IN,),
-        "accounts:audit_log": (OFFICE,),
     }

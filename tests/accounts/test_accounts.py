@@ -19,8 +19,8 @@ def test_the_set_up_link_makes_one_admin_and_then_dies(db, client):
     assert "no office admin yet" in sign_in_page
     assert services.setup_token() not in sign_in_page
 
-    assert client.post(setup_link(), ADMIN).url == reverse("home")
-    assert client.get(reverse("accounts:audit_log")).status_code == 200
+    assert client.post(setup_link(), ADMIN).url == reverse("privacy:basis")
+    assert client.get(reverse("privacy:audit_log")).status_code == 200
     assert client.post(setup_link(), {**ADMIN, "username": "second"}).status_code == 404
     assert list(User.objects.values_list("username", "role")) == [("first", Role.OFFICE)]
 
@@ -53,7 +53,7 @@ def test_the_audit_log_names_subjects_while_they_are_held(campus, browse):
     audit.record(User.operator(), "Changed a college", gone)
     audit.record(campus.counsellor, "Viewed a case", campus.own)
     gone.delete()
-    page = browse(campus.office).get(reverse("accounts:audit_log")).text
+    page = browse(campus.office).get(reverse("privacy:audit_log")).text
     for expected in ("Student S1", "2024-2025", "Command line", "no longer held"):
         assert expected in page
     assert "Student S1" not in str(list(AuditEntry.objects.values()))
@@ -64,7 +64,7 @@ def test_the_audit_log_filters_by_person_and_action(campus, browse):
     client = browse(campus.office)
 
     def actions(**query):
-        return [entry.action for entry in client.get(reverse("accounts:audit_log"), query).context["page"]]
+        return [entry.action for entry in client.get(reverse("privacy:audit_log"), query).context["page"]]
 
     assert actions(q="COUNS") == ["Viewed a case"]
     assert actions(action="Created a round") == ["Created a round"]

@@ -25,6 +25,7 @@ def test_upload_run_review_and_decide(site, visit, tmp_path):
     office.fill("[name=password1]", PASSWORD)
     office.fill("[name=password2]", PASSWORD)
     office.press("[name=password2]", "Enter")
+    office.get_by_role("link", name="Answer later").click()
     office.get_by_role("link", name="Make a round").click()
     office.fill("[name=name]", files.round_name)
     with office.expect_navigation():

@@ -62,7 +62,7 @@ def test_the_roster_is_searched_and_filtered(campus, admin):
 
 def test_lists_escape_names_and_make_no_query_per_row(campus, admin):
     audit.record(campus.office, "Viewed a case", campus.own)
-    pages = ["campus:students", "campus:people", "campus:units", "campus:rounds", "accounts:audit_log"]
+    pages = ["campus:students", "campus:people", "campus:units", "campus:rounds", "privacy:audit_log"]
 
     def queries(page):
         with CaptureQueriesContext(connection) as made:
