@@ -34,7 +34,8 @@ _QUEUES = f"""
     SELECT position, counter, (epoch_ms(moment) // 60000)::INTEGER AS minute
     FROM transactions JOIN counters USING (merchant) JOIN students USING (student)
     WHERE kind = '{RowKind.PURCHASE}' AND epoch_ms(moment) // (7 * 86400000) % $2 = 0
-    ORDER BY counter, moment, hash(student, moment)
+    -- Hashed once, tied students would keep the same neighbours every day.
+    ORDER BY counter, moment, hash(hash(student, moment))
 """
 
 
