@@ -85,7 +85,9 @@ def test_the_printed_link_makes_an_admin_behind_a_tls_proxy(folder):
         }
         # Django asks for a referrer or origin only if it knows that the request came over TLS.
         assert ask(served.address, path, form, **headers).status == 403
-        assert ask(served.address, path, form, Origin=PUBLIC_URL, **headers).getheader("Location") == "/"
+        made = ask(served.address, path, form, Origin=PUBLIC_URL, **headers)
+        assert made.status == 302
+        assert "max-age=31536000" in made.getheader("Strict-Transport-Security")
         assert ask(served.address, path).status == 404
 
 
