@@ -21,7 +21,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
             return Response({"detail": detail}, status.HTTP_413_REQUEST_ENTITY_TOO_LARGE)
         case ValidationError():
             detail = gettext("The request was not understood")
-            return Response({"detail": detail, "errors": error.detail}, error.status_code)
+            return Response({"detail": detail, "problems": error.detail}, error.status_code)
         case Http404():
             error = NotFound()  # Django's own words name the model.
     return views.exception_handler(error, context)

@@ -18,7 +18,7 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
 
 class ProblemSerializer(serializers.Serializer[Any]):
     detail = serializers.CharField(help_text="A sentence for a person, in the language of the request.")
-    errors = serializers.JSONField(required=False, help_text="With status 400: what is wrong, by field.")
+    problems = serializers.JSONField(required=False, help_text="With status 400: what is wrong, by field.")
 
 
 class Schema(AutoSchema):

@@ -49,7 +49,7 @@ def test_results_are_ranked_paged_and_filtered(screened):
     assert top["flags"] == [{"key": "overlooked", "state": "open"}]
     assert "6.10" in top["reasons"][0]["text"]
     assert numbers(client, url, show="listed") == ["S2"]
-    assert "show" in client.get(url, {"show": "nothing"}).json()["errors"]
+    assert "show" in client.get(url, {"show": "nothing"}).json()["problems"]
 
 
 def test_case_views_and_results_are_logged(screened):

@@ -35,7 +35,7 @@ class Cases(ListAPIView[Any]):
     serializer_class: type[CaseSummarySerializer] = CaseSummarySerializer
     filter_backends = []
 
-    def list(self, request: Request, pk: int) -> Response:  # type: ignore[override]
+    def list(self, request: Request, pk: int) -> Response:
         round, narrowing = get_object_or_404(Round, pk=pk), checked(QueueSerializer, request.query_params)
         view = narrowing.pop("show")
         queue = Queue(actor(request), round, **narrowing)

@@ -61,7 +61,7 @@ class Answer(_Imports):
             raise ValidationError({"answers": [message]})
         form = AnswersForm(upload, {fields[key].name: answer for key, answer in answers.items()})
         if not form.is_valid():
-            wrong = {key: list(form[fields[key].name].errors) for key in answers}
+            wrong = {key: [str(each) for each in form[fields[key].name].errors] for key in answers}
             raise ValidationError({"answers": {key: errors for key, errors in wrong.items() if errors}})
         services.answer(actor(request), upload, form.changes())
         return _under_way(upload)
