@@ -18,7 +18,10 @@ class PrivateFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         record = copy(record)
         is_ours = record.name.startswith("apps.")
-        if not (is_ours or record.args):
+        if record.name == "py.warnings":
+            # "file:line: Category: message"
+            record.msg, record.args = ": ".join(record.getMessage().split(": ")[:2]).strip(), None
+        elif not (is_ours or record.args):
             # Its values may already have been written into it.
             record.msg = f"at {record.pathname}:{record.lineno}"
         if isinstance(record.args, Mapping):

@@ -64,7 +64,7 @@ def export(actor: User, entries: QuerySet[AuditEntry]) -> Table:
 def _about(students: QuerySet[Student]) -> Q:
     found = Q(actor__in=rows_of("accounts.User", students))
     for label in SUBJECTS:
-        ids = rows_of(label, students).values(text=Cast("pk", CharField()))
+        ids = rows_of(label, students).values(as_text=Cast("pk", CharField()))
         found |= Q(subject_type=label.lower(), subject_id__in=ids)
     # SQLite cannot search within a JSON list, and such entries are few.
     theirs = {key: set(rows_of(label, students).values_list("pk", flat=True)) for key, label in LISTS.items()}

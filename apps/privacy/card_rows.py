@@ -67,7 +67,13 @@ def rewritten(
             progress(done / len(files))
             if any(pc.any(without(rows)).as_py() for rows in _tables(file, ["holder", "is_card", "moment"])):
                 successors[file] = _rewrite(file, without, Path(scratch))
-        yield partial(_swap, successors, Path(scratch))
+        try:
+            yield partial(_swap, successors, Path(scratch))
+        except BaseException:
+            for new in successors.values():
+                if not CardFile.objects.filter(stored_as=new.stored_as).exists():
+                    new.path.unlink(missing_ok=True)
+            raise
 
 
 def _tables(file: CardFile, columns: list[str] | None = None) -> Iterator[pa.Table]:

@@ -127,7 +127,7 @@ def _answers(form: Form, answers: Answers, files: list[Attachment], mask: bool) 
 def _requests(student: Student) -> Iterator[Section]:
     """Those that they made. The answer to an objection is about someone else."""
     for each in Appeal.objects.filter(author__student=student):
-        answer = [] if each.is_objection else [(_("Answer"), each.answer), ("", each.get_verdict_display())]
+        answer = [] if each.is_objection else [(_("Reply"), each.answer), ("", each.get_verdict_display())]
         yield _facts(each.get_kind_display(), [(each.made_at, each.text), *answer])
 
 
