@@ -17,6 +17,7 @@ def assert_same(first, second):
     assert_frame_equal(first.figures, second.figures, check_exact=True)
     assert_frame_equal(first.monthly, second.monthly, check_exact=True)
     assert np.array_equal(first.items.toarray(), second.items.toarray())
+    assert np.array_equal(first.circles.toarray(), second.circles.toarray())
 
 
 def test_the_sample_export_gives_its_figures_to_the_fen():

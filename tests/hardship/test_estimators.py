@@ -15,7 +15,12 @@ import hardship
 from hardship import FScoreSelector, MahalanobisKNN, SeededKMeans
 
 X, y = load_wine(return_X_y=True)
-QUICK = {"DuelistSVR": {"evaluations": 4}}
+# The contract does not depend on how long an estimator works.
+QUICK = {
+    "DuelistSVR": {"evaluations": 4},
+    "ForestOutlierScale": {"n_estimators": 3},
+    "FScoreSelector": {"cv": 2, "patience": 1},
+}
 
 
 @pytest.mark.parametrize("name", hardship.__all__)

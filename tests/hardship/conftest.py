@@ -1,0 +1,17 @@
+from functools import partial
+
+import pytest
+
+from hardship import FScoreSelector
+from hardship.screening import answer_members, degrees, members, unlike
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _short_searches():
+    """The same models, with fewer trees and trials. On a small campus these are nearly all of the time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(degrees, "TREES", 5)
+        patch.setattr(unlike, "TREES", 20)
+        patch.setattr(answer_members, "PENALTIES", (0.1, 1.0))
+        patch.setattr(members, "FScoreSelector", partial(FScoreSelector, cv=2, patience=1))
+        yield
