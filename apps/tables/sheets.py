@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from abc import ABC, abstractmethod
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
@@ -14,10 +16,10 @@ from tempfile import NamedTemporaryFile
 from typing import IO, NamedTuple
 
 from django.utils.translation import gettext
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook
 
 from apps.accounts.refusal import Refusal
-from apps.tables import text
+from apps.tables import text, weighing
 from apps.tables.text import Record
 from apps.tables.unpacking import File
 
@@ -89,7 +91,8 @@ class TextSheet(Sheet):
         while start := stream.read(size):
             rest = [stream.readline(MAX_LINE_BYTES)]
             if len(rest[0]) == MAX_LINE_BYTES:
-                raise NotATable(self.name)
+                message = gettext("%(file)s has a line of more than 1 MB. Export the file again.")
+                raise Refusal(message % {"file": self.name})
             quotes = (start.count(b'"') if b'"' in start else 0) + rest[0].count(b'"')
             while quotes % 2 and len(rest) < MAX_CELL_LINES:
                 rest.append(stream.readline(MAX_LINE_BYTES))
@@ -175,14 +178,11 @@ class NotATable(Refusal):
 def sheets_in(file: File, scratch: Path, recognise: Recogniser, ask: Asker) -> list[Sheet]:
     if not file.is_workbook:
         return [TextSheet(file, scratch, recognise, ask)]
+    _require_fit(file)
     try:
         with file.path.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
-        pages = [
-            page.name
-            for page in workbook.sheets_metadata
-            if page.typ == SheetTypeEnum.WorkSheet and page.visible == SheetVisibleEnum.Visible
-        ]
+        pages = weighing.shown_pages(workbook)
         size = file.path.stat().st_size
         return [
             WorkbookSheet(workbook, page, f"{file.name} [{page}]" if pages[1:] else file.name, size)
@@ -190,6 +190,19 @@ def sheets_in(file: File, scratch: Path, recognise: Recogniser, ask: Asker) -> l
         ]
     except CalamineError as error:
         raise NotATable(file.name) from error
+
+
+def _require_fit(file: File) -> None:
+    with file.path.open("rb") as stream:
+        command = [sys.executable, "-P", weighing.__file__]
+        code = subprocess.run(command, stdin=stream, capture_output=True).returncode
+    if code == weighing.UNREADABLE:
+        raise NotATable(file.name)
+    if code != weighing.FITS:
+        message = gettext(
+            "%(file)s is too large to open. Delete any stray cells far from the table, or save it as .csv."
+        )
+        raise Refusal(message % {"file": file.name})
 
 
 def _fit(top: list[Record], recognise: Recogniser) -> tuple[int, int]:

@@ -4,20 +4,26 @@ import re
 import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from django.utils.translation import gettext
 from openpyxl import Workbook, load_workbook
+from openpyxl.utils import range_boundaries
 from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW
+from openpyxl.xml.functions import iterparse  # type: ignore[attr-defined]
 
 from apps.accounts.refusal import Refusal
 from apps.outcomes.models import Template
 
 MOST_UNPACKED_BYTES = 10 * 1024**2
 MOST_COLUMNS = 200
+MOST_CELLS = 200_000
 TOP_ROWS = 20
 AS_TEXT = "@"
 
@@ -86,6 +92,8 @@ def _open(content: bytes) -> Workbook:
         with zipfile.ZipFile(BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
                 raise too_large
+            if sum(_cells_in(archive, name) for name in archive.namelist()) > MOST_CELLS:
+                raise too_large
         with warnings.catch_warnings(action="ignore"):
             return load_workbook(BytesIO(content), keep_links=False, rich_text=True)
     except Refusal:
@@ -93,6 +101,24 @@ def _open(content: bytes) -> Workbook:
     except Exception:  # A damaged workbook can raise nearly anything.
         message = gettext("This is not an .xlsx workbook. Open it, and save it as .xlsx without a password.")
         raise Refusal(message) from None
+
+
+def _cells_in(archive: zipfile.ZipFile, name: str) -> int:
+    """As many as openpyxl would make, which is one for each cell of a merged, linked or annotated range."""
+    cells = 0
+    with archive.open(name) as part, suppress(ParseError):  # Pictures are not XML.
+        for _, element in iterparse(part):
+            tag = element.tag.rpartition("}")[2]
+            cells += tag == "c"
+            if tag in ("mergeCell", "hyperlink", "comment") and element.get("ref"):
+                left, top, right, bottom = range_boundaries(element.get("ref"))
+                columns, rows = (
+                    range(left or 1, (right or MAX_COLUMN) + 1),
+                    range(top or 1, (bottom or MAX_ROW) + 1),
+                )
+                cells += len(columns) * len(rows)
+            element.clear()
+    return cells
 
 
 def _saved(workbook: Workbook) -> bytes:
@@ -146,11 +172,15 @@ def _empty(sheet: Worksheet, first_row: int, width: int) -> int | None:
     return footer_row
 
 
-def _move_down(sheet: Worksheet, start: int, by: int) -> None:
+def _move_down(sheet: Any, start: int, by: int) -> None:
     if by <= 0:
         return
-    sheet.insert_rows(start, by)
-    # Inserting moves the cells alone.
+    # `insert_rows` would make every cell up to a stray one in the far corner.
+    for row, column in sorted((at for at in sheet._cells if at[0] >= start), reverse=True):
+        if row + by > MAX_ROW:
+            del sheet._cells[row, column]
+        else:
+            sheet._move_cell(row, column, by, 0)
     merges = list(sheet.merged_cells.ranges)
     for merge in merges:
         merge.shift(row_shift=by if merge.min_row >= start else 0)
