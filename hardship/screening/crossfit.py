@@ -41,6 +41,7 @@ class Estimate:
     # views[i] holds every row's log odds as known without fold i's labels, for a later step to learn from.
     views: Floats
     parts: Floats  # The members' explanations, weighted as their scores are.
+    leading_parts: Floats  # The first member's alone.
     scores: pd.DataFrame  # Each member's own out-of-fold score.
     weights: pd.DataFrame  # What each of `scores` is multiplied by.
     notes: dict[str, list[Any]]  # What each member's `note` said of each of its fits.
@@ -127,6 +128,7 @@ def cross_fit(
         views[folds, np.arange(len(students))],
         views,
         np.sum([weights[folds, column, None] * part for column, part in parts.items()], axis=0),
+        parts[0],
         pd.DataFrame(own, students, names),
         pd.DataFrame(weights[folds], students, names),
         dict(notes),

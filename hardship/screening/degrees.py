@@ -12,6 +12,7 @@ from hardship.screening.crossfit import FOLDS, UNTAUGHT, lots
 from hardship.screening.lessons import Lessons
 
 MOST_EXAMPLES = 5000
+TREES = 60
 
 
 def expected_levels(lessons: Lessons, seed: int) -> NDArray[np.float64]:
@@ -23,7 +24,7 @@ def expected_levels(lessons: Lessons, seed: int) -> NDArray[np.float64]:
         inside = lot % FOLDS == fold
         rows = shuffled[(taught & ~inside)[shuffled]][:MOST_EXAMPLES]
         logistic = LogisticRegression(C=0.1, max_iter=500)
-        forest = RandomForestClassifier(60, min_samples_leaf=5, random_state=seed)
+        forest = RandomForestClassifier(TREES, min_samples_leaf=5, random_state=seed)
         model = VotingClassifier([("logistic", logistic), ("forest", forest)], voting="soft")
         chances = model.fit(sheets[rows], lessons.levels[rows]).predict_proba(sheets[inside])
         listed = model.classes_ > 0

@@ -53,8 +53,10 @@ def order_by_cards(
     levels = labelled["label"].reindex(students, fill_value=UNTAUGHT).to_numpy(np.int64)
     estimate = cross_fit(card_members(cards), scores.drop(columns=[*rules]), levels, settings.seed, progress)
     parts = estimate.parts + (estimate.weights[["kmeans"]].to_numpy() * kmeans.effects if kmeans else 0)
+    # A vote of neighbours jumps about, so a change counts only if the regression moves the same way.
+    telling = (abs(parts) >= MIN_PART) & (parts * estimate.leading_parts > 0)
     need = pd.Series(expit(estimate.odds), students, name="combined")
-    findings = _findings(cards, Scored(need, parts * (abs(parts) >= MIN_PART)), kmeans, settings.seed)
+    findings = _findings(cards, Scored(need, parts * telling), kmeans, settings.seed)
     model_reasons = findings["reasons"]
 
     scores = pd.concat([need, estimate.scores, scores[[*rules]]], axis=1)

@@ -7,6 +7,7 @@ from hardship.screening.crossfit import MIN_PER_CLASS
 from hardship.screening.sheets import encode
 
 MOST_PER_TREE = 3000
+TREES = 100
 
 
 def unlikeness(sheets: pd.DataFrame, listed_levels: pd.Series, seed: int) -> pd.Series:
@@ -15,5 +16,5 @@ def unlikeness(sheets: pd.DataFrame, listed_levels: pd.Series, seed: int) -> pd.
     comparable = (levels > 0) & (levels.map(levels.value_counts()) >= MIN_PER_CLASS)
     if not comparable.any() or not (matrix := encode(sheets).matrix).size:
         return pd.Series(dtype=float)
-    forest = ForestOutlierScale(100, 3, min(len(sheets), MOST_PER_TREE), seed).fit(matrix, levels)
+    forest = ForestOutlierScale(TREES, 3, min(len(sheets), MOST_PER_TREE), seed).fit(matrix, levels)
     return pd.Series(forest.outlier_scale_, sheets.index)[comparable]
