@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from apps.awards.models import AwardState, OptOut
+from apps.awards.models import Award, OptOut
 from apps.awards.money import yuan
 from apps.campus.models import Enrolment, Student
 from apps.cards.models import CardNumber
@@ -96,7 +96,7 @@ def _round(enrolment: Enrolment, mask: bool, private: bool) -> Iterator[Section]
     if found := enrolment.results.order_by("run").last():
         headings = [_("Month"), _("Spending, ¥"), _("Meals"), _("Average lunch or dinner, ¥")]
         yield _table(_("Summary of card use"), headings, found.monthly)
-    awards = enrolment.awards.exclude(state=AwardState.PASSED_OVER).select_related("programme")
+    awards = Award.objects.filter(enrolment=enrolment).announced().select_related("programme")
     aid = [(each.programme, f"{yuan(each.fen)} · {each.get_state_display()}") for each in awards]
     paid = enrolment.nominees.exclude(payment=None).select_related("month").order_by("month")
     yield _facts(_("Awards"), aid + [(f"{_('Meal subsidy')} {each.month}", yuan(each.fen)) for each in paid])
