@@ -27,7 +27,7 @@ def grade_standing(enrolment: Enrolment) -> Standing | None:
     """From the terms up to the end of the enrolment's round. The registry's own figures come first."""
     transcripts = list(Transcript.objects.filter(student=enrolment.student_id))
     too_late = str(enrolment.round.year + 1)
-    results = [each for each in _results(transcripts) if each.term < too_late]
+    results = [each for each in standing_attempts(transcripts) if each.term < too_late]
     summaries = [Summary(*each) for transcript in reversed(transcripts) for each in transcript.summaries]
     # One without a term is taken to be current.
     latest_first = sorted(
@@ -36,10 +36,10 @@ def grade_standing(enrolment: Enrolment) -> Standing | None:
         reverse=True,
     )
     averages = [each.average for each in latest_first] + [
-        _mean((each.mark, each.credit) for each in _best(results))
+        weighted_mean((each.mark, each.credit) for each in _best(results))
     ]
     gpas = [each.gpa for each in latest_first] + [
-        _mean((each.grade_point, each.credit) for each in _best(results))
+        weighted_mean((each.grade_point, each.credit) for each in _best(results))
     ]
     average, gpa = (next((each for each in known if each is not None), None) for known in (averages, gpas))
     if ranked := next((each for each in latest_first if each.rank), None):
@@ -49,7 +49,7 @@ def grade_standing(enrolment: Enrolment) -> Standing | None:
     return None if average is None and gpa is None else Standing(average, gpa, None, None, None)
 
 
-def _results(transcripts: Sequence[Transcript]) -> list[Attempt]:
+def standing_attempts(transcripts: Sequence[Transcript]) -> list[Attempt]:
     """The attempts that stand. A later file replaces an earlier one's record of the same sitting."""
     sittings: dict[tuple[str, str, bool], list[Attempt]] = {}
     for transcript in transcripts:
@@ -74,7 +74,7 @@ def _best(attempts: Sequence[Attempt]) -> list[Attempt]:
     ]
 
 
-def _mean(values_and_credits: Iterable[tuple[float | None, float | None]]) -> float | None:
+def weighted_mean(values_and_credits: Iterable[tuple[float | None, float | None]]) -> float | None:
     weighted = [
         (value, 1 if credit is None else credit) for value, credit in values_and_credits if value is not None
     ]

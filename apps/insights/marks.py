@@ -10,7 +10,7 @@ from apps.campus.models import Round
 from apps.campus.models.students import EnrolmentQuerySet
 from apps.grades.models import Transcript
 from apps.grades.records import Summary
-from apps.grades.standing import _mean, _results
+from apps.grades.standing import standing_attempts, weighted_mean
 from hardship.insights.forecast import PASS_MARK
 
 
@@ -36,15 +36,15 @@ def terms_by_student(enrolments: EnrolmentQuerySet, round: Round) -> Iterator[tu
 
 def _terms(transcripts: list[Transcript]) -> dict[str, Term]:
     sittings = defaultdict(list)
-    for attempt in _results(transcripts):
+    for attempt in standing_attempts(transcripts):
         # A resit comes after the term, and would tell the forecast its answer.
         if not attempt.is_resit:
             sittings[attempt.term].append(attempt)
     terms = {
         term: Term(
-            _mean((each.mark, each.credit) for each in own),
+            weighted_mean((each.mark, each.credit) for each in own),
             sum(each.mark is not None and each.mark < PASS_MARK for each in own),
-            _mean((each.grade_point, each.credit) for each in own),
+            weighted_mean((each.grade_point, each.credit) for each in own),
         )
         for term, own in sittings.items()
     }
