@@ -4,18 +4,18 @@ from collections.abc import Collection
 
 from django.db import IntegrityError, transaction
 from django.db.models import F
-from django.urls import reverse
 from django.utils.translation import gettext, gettext_noop
 
 from apps.accounts import audit
 from apps.accounts.models import User
-from apps.accounts.notifications import notify
 from apps.accounts.refusal import Refusal
 from apps.awards.models import HOLDS_A_PLACE, Award, AwardState, Programme, Quota
 from apps.awards.programmes import begin_change
 from apps.awards.proposal import Line, college_names, digest, propose
+from apps.awards.telling import tell_of
 from apps.campus.models import Enrolment
 from apps.committee.models import Listing
+from apps.review.routing import require_involved
 
 
 @transaction.atomic
@@ -27,6 +27,7 @@ def approve(
     `seen` is the digest of the proposal that the actor saw, and `chosen` their choice among the tied.
     """
     begin_change(actor, programme)
+    require_involved(actor, Enrolment.objects.filter(pk__in=chosen))
     lines = [line for line in propose(programme) if only in (None, line.key)]
     if digest(lines) != seen or not set(chosen) <= {
         each.enrolment_id for line in lines for each in line.tied
@@ -42,7 +43,7 @@ def approve(
         raise Refusal(gettext("There is nobody to approve."))
     ids = [award.pk for award in awards]
     audit.record(actor, gettext_noop("Approved awards"), programme, awards=ids, chosen=sorted(chosen))
-    _tell(ids)
+    tell_of(pk__in=ids)
     return len(awards)
 
 
@@ -50,7 +51,7 @@ def approve(
 def add_by_hand(actor: User, programme: Programme, enrolment: Enrolment, tier_id: int, reason: str) -> Award:
     """Whatever the student's level, but within their college's share."""
     begin_change(actor, programme)
-    _check(programme, enrolment, reason)
+    _check(actor, programme, enrolment, reason)
     if not (tier := programme.tiers.filter(pk=tier_id).first()):
         raise Refusal(gettext("Someone has just removed this. Nothing was changed."))
     award = Award(
@@ -63,7 +64,7 @@ def add_by_hand(actor: User, programme: Programme, enrolment: Enrolment, tier_id
     )
     _grant(programme, enrolment.college_id, [award])
     audit.record(actor, gettext_noop("Added an award by hand"), award)
-    _tell([award.pk])
+    tell_of(pk=award.pk)
     return award
 
 
@@ -71,7 +72,7 @@ def add_by_hand(actor: User, programme: Programme, enrolment: Enrolment, tier_id
 def pass_over(actor: User, programme: Programme, enrolment: Enrolment, reason: str) -> None:
     """Leave a student out of the proposal, as when they decline. They can still be added by hand."""
     begin_change(actor, programme)
-    _check(programme, enrolment, reason)
+    _check(actor, programme, enrolment, reason)
     award, _created = programme.awards.update_or_create(
         enrolment=enrolment, state=AwardState.PASSED_OVER, defaults={"fen": 0, "reason": reason}
     )
@@ -82,6 +83,7 @@ def pass_over(actor: User, programme: Programme, enrolment: Enrolment, reason: s
 def revoke(actor: User, award: Award, reason: str) -> None:
     """An unpaid award frees its place. A paid one stays spent, and stays in its payment file."""
     begin_change(actor, award.programme)
+    require_involved(actor, Enrolment.objects.filter(awards=award))
     _require_reason(reason)
     if (
         not Award.objects.approved()
@@ -93,13 +95,14 @@ def revoke(actor: User, award: Award, reason: str) -> None:
     if award.payment_id is None:
         Quota.objects.filter(awards=award).update(used=F("used") - award.programme.cost(award.fen))
     audit.record(actor, gettext_noop("Revoked an award"), award)
-    _tell([award.pk])
+    tell_of(pk=award.pk)
 
 
 @transaction.atomic
 def keep(actor: User, award: Award, seen_level_id: int | None) -> None:
     """Let an award stand although the student's level has changed, or they have left."""
     begin_change(actor, award.programme)
+    require_involved(actor, Enrolment.objects.filter(awards=award))
     enrolment = Enrolment.objects.select_related("student").get(awards=award)
     if _level_id(enrolment) != seen_level_id or not Award.objects.approved().filter(pk=award.pk).update(
         level=seen_level_id, kept_after_leaving=enrolment.student.has_left
@@ -138,7 +141,8 @@ def _grant(programme: Programme, college_id: int | None, awards: list[Award]) ->
         raise _already_awarded() from None
 
 
-def _check(programme: Programme, enrolment: Enrolment, reason: str) -> None:
+def _check(actor: User, programme: Programme, enrolment: Enrolment, reason: str) -> None:
+    require_involved(actor, Enrolment.objects.filter(pk=enrolment.pk))
     _require_reason(reason)
     if enrolment.round_id != programme.round_id or enrolment.has_left:
         raise Refusal(gettext("No enrolled student in this round has this number."))
@@ -157,8 +161,3 @@ def _require_reason(reason: str) -> None:
 
 def _level_id(enrolment: Enrolment) -> int | None:
     return Listing.objects.filter(enrolment=enrolment).values_list("level", flat=True).first()
-
-
-def _tell(award_ids: list[int]) -> None:
-    students = User.objects.filter(student__enrolments__awards__in=award_ids)
-    notify(students, gettext_noop("There is news about your aid."), reverse("home"))

@@ -11,6 +11,7 @@ class AwardsConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.awards.subsidy import places
+        from apps.awards.telling import on_release_saved
 
         registry.register(
             "subsidy",
@@ -19,4 +20,5 @@ class AwardsConfig(AppConfig):
             lane=registry.Lane.RUNS,
         )
         post_save.connect(places.on_student_saved, sender="campus.Student")
+        post_save.connect(on_release_saved, sender="outcomes.Release")
         credits.register(places.paid_credits)

@@ -14,6 +14,7 @@ from apps.accounts.refusal import Refusal
 from apps.awards.models import Payment, Programme
 from apps.awards.money import in_yuan
 from apps.awards.programmes import begin_change
+from apps.awards.telling import tell_of
 from apps.campus.models import Student
 from apps.tables.export import Column, Table
 
@@ -31,7 +32,9 @@ COLUMNS = [
 def pay_awards(actor: User, programme: Programme) -> Payment:
     begin_change(actor, programme)
     payment = Payment(programme=programme, purpose=f"{programme.round} {programme}")
-    return issue(actor, payment, programme.awards.payable())
+    issue(actor, payment, programme.awards.payable())
+    tell_of(payment=payment)
+    return payment
 
 
 def issue(actor: User, payment: Payment, due: QuerySet[Any]) -> Payment:

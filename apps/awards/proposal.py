@@ -56,13 +56,13 @@ class Line:
         return sum(each.tier.fen for each in self.inside) + tied
 
 
-def propose(programme: Programme, shares: Shares | None = None) -> list[Line]:
+def propose(programme: Programme, shares: Shares | None = None, *, with_points: bool = True) -> list[Line]:
     """With `shares`, as it would be under that split."""
     quotas = {quota.college_id: quota for quota in programme.quotas.all()}
     if shares is None:
         shares = programme.shares()
     decided = set(programme.awards.values_list("enrolment", flat=True))
-    found = sheets(programme.round) if programme.by_points else {}
+    found = sheets(programme.round) if programme.by_points and with_points else {}
     eligible, lines = _eligible(programme), []
     for college, name in college_names().items():
         waiting = [each for each in eligible[college] if each.enrolment_id not in decided]
@@ -73,6 +73,11 @@ def propose(programme: Programme, shares: Shares | None = None) -> list[Line]:
         if line.share or eligible[college]:
             lines.append(line)
     return lines
+
+
+def places_to_give(programme: Programme) -> int:
+    """Inside the line or tied. Points, which are slow to add up, change who gets them but not how many."""
+    return sum(len(line.inside) + line.tied_places for line in propose(programme, with_points=False))
 
 
 def digest(lines: Iterable[Line]) -> str:

@@ -8,7 +8,7 @@ from apps.cards.holdings import holdings
 from apps.committee.listing import rounds_with_complete_list
 from apps.grades.standing import grades_held
 from apps.insights.models import Topic
-from apps.insights.scope import Scope
+from apps.insights.scope import AIDED, Scope
 from apps.insights.segments.survey import FEWEST_RESPONSES, responses
 from apps.screening.inputs import applicant_ids
 from hardship.evaluation.shares import SMALLEST_GROUP
@@ -50,7 +50,7 @@ def _patterns(scope: Scope) -> Lack | None:
 
 
 def _segments(scope: Scope) -> Lack | None:
-    if not scope.enrolments.filter(listing__level__isnull=False).exists():
+    if not scope.enrolments.filter(AIDED).exists():
         return Lack(
             gettext("None of your students is on the list yet"),
             gettext(

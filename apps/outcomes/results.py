@@ -22,6 +22,8 @@ from apps.screening import wording
 
 APPLIED = Q(application__status__in=COUNTED)
 RECOGNISED = Q(listing__level__isnull=False)
+# Closing decides nothing. It only shows that an imported list, which left the student out, had the last word.
+LEFT_OUT = Q(round__closed_at__isnull=False, round__committee_list__imported=True, progress=None)
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,7 @@ class OwnResult:
 
 def with_result(round: Round) -> QuerySet[Enrolment]:
     """A student who did not apply and was not recognised has none: they never learn that anyone looked."""
-    settled = Q(listing__isnull=False) | Q(round__closed_at__isnull=False)
-    return round.enrolments.filter(RECOGNISED | (APPLIED & settled))
+    return round.enrolments.filter(RECOGNISED | (APPLIED & (Q(listing__isnull=False) | LEFT_OUT)))
 
 
 def undecided(round: Round) -> QuerySet[Enrolment]:

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_save
 
 
 class ReviewConfig(AppConfig):
@@ -7,5 +8,7 @@ class ReviewConfig(AppConfig):
     def ready(self) -> None:
         from apps.campus.signals import round_created
         from apps.review.stages import on_round_created
+        from apps.review.telling import on_application_saved
 
         round_created.connect(on_round_created)
+        post_save.connect(on_application_saved, sender="questionnaires.Application")

@@ -53,9 +53,8 @@ def confirm_agreed(actor: User, round: Round, seen: dict[int, Seen], comment: st
     """Give the agreed level to those of the cases that are still agreed and as seen, and count them."""
     hold_open(round)
     levels = {level.rank: level for level in round.levels.all()}
-    agreed = Queue(actor, round).enrolments("unanimous").filter(pk__in=seen)
     choices = [
-        Choice(pk, seen[pk], Outcome.LEVEL, comment, levels.get(rank or 0))
-        for pk, rank in agreed.values_list("pk", "progress__agreed_rank")
+        Choice(pk, seen[pk], Outcome.LEVEL, comment, levels.get(rank))
+        for pk, rank in Queue(actor, round).agreed_ranks(seen).items()
     ]
     return len(choices) - len(decide_many(actor, round, choices))

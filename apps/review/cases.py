@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -165,6 +165,11 @@ def hides_suggestions(round: Round, viewer: User | None) -> bool:
     return round.hide_suggestions and round.is_open and (viewer is None or viewer.pk is not None)
 
 
+def round_before(round: Round) -> QuerySet[Round]:
+    """As a subquery."""
+    return Round.objects.filter(year__lt=round.year)[:1]
+
+
 def load(
     round: Round, run: Run | None, enrolment_ids: Iterable[int], viewer: User | None = None
 ) -> Iterator[Case]:
@@ -175,8 +180,8 @@ def load(
         "student", "college", "school_class", "listing__level", "progress"
     )
     enrolments = enrolments.annotate(application_status=F("application__status"))
-    stages, before = stages_of(round), Round.objects.filter(year__lt=round.year)[:1]
-    earlier = Listing.objects.filter(enrolment__round__in=before).select_related("level")
+    stages = stages_of(round)
+    earlier = Listing.objects.filter(enrolment__round__in=round_before(round)).select_related("level")
     earlier = earlier.annotate(student=F("enrolment__student"))
     found = (run.results if run else Result.objects.none()).defer("figures", "monthly", "stand_ins")
     wanted = list(enrolment_ids)

@@ -7,12 +7,13 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
-from django.db.models import F, FilteredRelation, OrderBy, Q, QuerySet, Value
-from django.db.models.functions import NullIf
+from django.db.models import F, FilteredRelation, OrderBy, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
 from apps.campus.models import Enrolment, Round, Status
+from apps.committee.models import Listing
 from apps.questionnaires import models as applications
 from apps.review import cases, routing
 from apps.review.flags import LEADING, OPEN, Flags
@@ -20,6 +21,7 @@ from apps.review.models import Outcome, Progress, Stage
 from apps.review.stages import stages_of
 from apps.screening.models import Run
 from apps.screening.wording import FLAGS
+from hardship.vocabulary import Flag
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -100,6 +102,11 @@ class Queue:
             "agreed": len(agreed),
         }
         return counts | {view: self.count(view) for view in REVEALING if self.is_veiled}
+
+    def agreed_ranks(self, ids: Iterable[int]) -> dict[int, int]:
+        """For those of the cases that can be confirmed in one step."""
+        rank = Coalesce("progress__agreed_rank", "result__suggested_rank")
+        return dict(self._members("unanimous").filter(pk__in=ids).values_list("pk", rank))
 
     def waiting_at(self, stage: Stage) -> QuerySet[Enrolment]:
         return self.under_way().filter(routing.waiting_for(self.user, stage, self.stages))
@@ -186,13 +193,22 @@ class Queue:
     def _unanimous(self) -> Q:
         """Every stage so far gave one level, the run does not differ, and nothing calls for care."""
         unsettled = (applications.Status.RETURNED, applications.Status.WITHDRAWN)
-        agreed = Q(progress__agreed_rank__isnull=False, status=Status.ENROLLED)
-        agreed &= ~Q(application__status__in=unsettled)
-        if self.is_veiled:
-            return agreed
-        return agreed & (
-            Q(result__suggested_rank=None) | Q(result__suggested_rank=F("progress__agreed_rank"))
+        agreed = Q(progress__agreed_rank__isnull=False)
+        if not self.is_veiled:
+            agreed &= Q(result__suggested_rank=None) | Q(result__suggested_rank=F("progress__agreed_rank"))
+            if len(self.stages) == 1:
+                agreed |= self._as_last_round()
+        return agreed & Q(status=Status.ENROLLED) & ~Q(application__status__in=unsettled)
+
+    def _as_last_round(self) -> Q:
+        """With no earlier stage, the two who can agree are last round's list and the run."""
+        last = Listing.objects.filter(
+            enrolment__round__in=cases.round_before(self.round),
+            enrolment__student=OuterRef("student"),
+            level__rank__in=self.round.levels.values("rank"),
         )
+        same = Q(progress=None, result__suggested_rank=Subquery(last.values("level__rank")))
+        return same & ~self.flags.where(flag=Flag.CHECK_ANSWERS)
 
     def _entered(self, outcome: Outcome) -> set[int]:
         own = self.round.enrolments.filter(routing.entered_by(self.user, outcome))

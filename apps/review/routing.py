@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext
 
 from apps.accounts.models import Role, User
+from apps.accounts.refusal import Refusal
 from apps.campus.models import College, Enrolment, SchoolClass
 from apps.questionnaires.models import COUNTED
 from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Stage
@@ -36,6 +38,12 @@ def waiting_for(user: User, stage: Stage, stages: Sequence[Stage]) -> Q:
 
 def entered_by(user: User, outcome: Outcome) -> Q:
     return Q(pk__in=Decision.objects.filter(outcome=outcome, actor=user.pk or 0).values("enrolment"))
+
+
+def require_involved(user: User, cases: QuerySet[Enrolment]) -> None:
+    """For the apps above: whoever stepped aside from a case has no say in that student's money either."""
+    if cases.filter(entered_by(user, Outcome.STEP_ASIDE)).exists():
+        raise Refusal(gettext("You have stepped aside from this case."))
 
 
 def holders(cases: QuerySet[Enrolment], stage: int) -> QuerySet[User]:

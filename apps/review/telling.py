@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext_noop
@@ -9,9 +10,11 @@ from django.utils.translation import gettext_noop
 from apps.accounts.models import User
 from apps.accounts.notifications import notify
 from apps.campus.models import Enrolment
+from apps.questionnaires.models import Application, Status
 from apps.review.models import Decision, Outcome
-from apps.review.routing import holders
+from apps.review.routing import holders, waiting_at
 from apps.review.signals import levels_settled
+from apps.review.stages import stages_of
 
 ARRIVED = gettext_noop("Cases are waiting for your review.")
 SENT_BACK = gettext_noop("A case has been sent back to you.")
@@ -32,4 +35,19 @@ def tell_of(actor: User, decisions: Sequence[Decision], waiting: set[int]) -> No
             handed[message, each.enrolment.round_id, each.goes_to or each.stage].append(each.enrolment_id)
     for (message, round_id, stage), ids in handed.items():
         users = holders(Enrolment.objects.filter(pk__in=ids), stage).exclude(pk=actor.pk)
-        notify(users, message, reverse("review:table", query={"round": round_id}))
+        notify(users, message, _table(round_id))
+
+
+def on_application_saved(instance: Application, **_signal: Any) -> None:
+    """A new or corrected application, for whoever has its case. An import saves in bulk, and tells nobody."""
+    if instance.status != Status.SUBMITTED:
+        return
+    round = instance.enrolment.round
+    stages = stages_of(round)
+    for stage in stages:
+        if case := Enrolment.objects.filter(waiting_at(stage, stages), pk=instance.enrolment_id):
+            notify(holders(case, stage.number), ARRIVED, _table(round.pk))
+
+
+def _table(round_id: int) -> str:
+    return reverse("review:table", query={"round": round_id})

@@ -13,6 +13,7 @@ from apps.awards.proposal import digest, proportional_split, propose
 from apps.awards.waiting import waiting_for
 from apps.campus.models import Round, Status, Student
 from apps.campus.rounds import create_round
+from apps.outcomes.results import release
 from apps.questionnaires.models import Application
 from apps.questionnaires.versions import open_applications
 from tests.awards.making import approve_all, enrol, grant, set_level
@@ -217,6 +218,8 @@ def test_a_student_sees_their_own_award_once_approved(campus):
 
     set_level(campus.own, 1), set_level(campus.classless, 1)
     programme = grant(campus, 2)
+    release(campus.office, campus.round)
+    campus.student.notifications.all().delete()
     assert not shown(campus.student, campus.own)
     approve_all(campus, programme)
     assert shown(campus.student, campus.own)

@@ -7,6 +7,7 @@ from apps.accounts.refusal import Refusal
 from apps.insights.models import Report, Response, Topic
 from apps.insights.segments import survey
 from apps.insights.segments.questions import AID, SURVEY
+from apps.outcomes.results import release
 from apps.questionnaires.evidence import sheets
 from tests.runs import give_level
 
@@ -16,6 +17,7 @@ TYPED = {f"q.{key}": "4" for key in SURVEY.questions}
 @pytest.fixture
 def invited(campus):
     give_level(campus.own, 1)
+    release(campus.office, campus.round)
     survey.set_open(campus.office, campus.round, is_open=True)
     return reverse("insights:answer", args=[campus.own.pk])
 
@@ -61,6 +63,7 @@ def test_a_bad_answer_saves_nothing_and_keeps_the_rest(campus, invited, browse):
 
 
 def test_only_an_aided_student_answers_and_only_for_themselves(campus):
+    release(campus.office, campus.round)
     survey.set_open(campus.office, campus.round, is_open=True)
     with pytest.raises(Refusal):
         survey.answer(campus.student, campus.own, {})
@@ -102,3 +105,10 @@ def test_one_more_answer_is_not_the_difference_between_two_reports(campus, crowd
         seen.append(sizes())
     # Every newcomer is of one segment, yet the other's size moves too.
     assert len({smaller for smaller, _larger in seen[2:]}) > 1
+
+
+def test_the_survey_cannot_tell_a_student_their_result(campus, home_card):
+    give_level(campus.own, 1)
+    with pytest.raises(Refusal, match="Release the results first"):
+        survey.set_open(campus.office, campus.round, is_open=True)
+    assert home_card(campus.student) == ""

@@ -95,6 +95,11 @@ class AwardQuerySet(models.QuerySet["Award"]):
     def approved(self) -> "AwardQuerySet":
         return self.filter(state=AwardState.APPROVED)
 
+    def announced(self) -> "AwardQuerySet":
+        """Those that their students may know of. A tier gives away a level, so results come first."""
+        known = Q(programme__round__release__isnull=False) | Q(payment__isnull=False)
+        return self.filter(known).exclude(state=AwardState.PASSED_OVER)
+
     def changed(self) -> "AwardQuerySet":
         """The student's level is not the one that was approved, or they left before being paid."""
         number = models.BigIntegerField()

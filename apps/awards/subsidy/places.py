@@ -7,12 +7,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from apps.accounts.models import Role, User
+from apps.accounts.models import User
 from apps.accounts.notifications import notify
 from apps.awards.models import Nominee, NomineeState, SubsidyMonth
 from apps.awards.turns import take_turn
 from apps.campus.models import Enrolment, Round, Status, Student
 from apps.cards.credits import Credit
+from apps.review.models import Outcome
+from apps.review.routing import entered_by, holders
 
 
 def considered(round: Round) -> QuerySet[Enrolment]:
@@ -29,6 +31,11 @@ def nominees_for(user: User, round: Round) -> QuerySet[Nominee]:
     )
 
 
+def to_confirm(user: User, round: Round) -> QuerySet[Nominee]:
+    aside = round.enrolments.filter(entered_by(user, Outcome.STEP_ASIDE))
+    return nominees_for(user, round).filter(state=NomineeState.PROPOSED).exclude(enrolment__in=aside)
+
+
 def fill(month: SubsidyMonth) -> None:
     """Drop those who have left or withdrawn, and give every free place to the next in line."""
     month.nominees.filter(payment=None).exclude(enrolment__in=considered(month.round)).delete()
@@ -39,9 +46,10 @@ def fill(month: SubsidyMonth) -> None:
     in_line = month.nominees.filter(state=NomineeState.IN_LINE).order_by("position")
     if next_up := list(in_line.values_list("pk", flat=True)[:free]):
         Nominee.objects.filter(pk__in=next_up).update(state=NomineeState.PROPOSED)
-        counsellors = User.objects.filter(role=Role.COUNSELLOR, classes__enrolment__nominees__in=next_up)
+        # As with a new case: the counsellor or, if there is none, the next role up.
+        staff = holders(Enrolment.objects.filter(nominees__in=next_up), stage=1)
         notify(
-            counsellors.distinct(),
+            staff,
             gettext_noop("There are names for you to confirm."),
             month.get_absolute_url(),
         )

@@ -21,6 +21,7 @@ from apps.campus.rounds import require_open
 from apps.cards.holdings import holdings
 from apps.jobs import services as jobs
 from apps.jobs.models import Job
+from apps.review.routing import require_involved
 
 JOB = "subsidy"
 
@@ -83,6 +84,7 @@ def decide(actor: User, month: SubsidyMonth, nominee_ids: Collection[int], state
     named = month.nominees.filter(pk__in=nominee_ids)
     if named.exclude(enrolment__in=Enrolment.objects.visible_to(actor)).exists():
         raise PermissionDenied
+    require_involved(actor, Enrolment.objects.filter(nominees__in=named))
     before, action = {
         NomineeState.CONFIRMED: (
             [NomineeState.PROPOSED],

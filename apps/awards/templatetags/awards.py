@@ -3,9 +3,10 @@
 from typing import Any
 
 from django import template
+from django.db.models import Q
 
 from apps.awards import money
-from apps.awards.models import Award, AwardState, OptOut, Programme
+from apps.awards.models import Award, Nominee, OptOut, Programme
 from apps.campus.models import Enrolment
 
 register = template.Library()
@@ -28,14 +29,21 @@ def own_awards(context: template.Context, enrolment: Enrolment) -> dict[str, Any
     user = context["user"]
     if not (user.is_student and Enrolment.objects.visible_to(user).filter(pk=enrolment.pk).exists()):
         return {}
-    awards = Award.objects.filter(enrolment=enrolment).exclude(state=AwardState.PASSED_OVER)
+    this_or_open = Q(enrolment=enrolment) | Q(enrolment__round__closed_at=None)
+    awards = Award.objects.announced().filter(this_or_open, enrolment__student=enrolment.student_id)
     # Only the latest in each programme, since a revoked award may have been replaced.
     latest = {
-        award.programme_id: award for award in awards.select_related("programme", "tier").order_by("pk")
+        award.programme_id: award
+        for award in awards.select_related("programme__round", "tier").order_by("pk")
     }
+    paid = (
+        Nominee.objects.filter(enrolment__student=enrolment.student_id)
+        .exclude(payment=None)
+        .select_related("month")
+    )
     return {
         "student": enrolment.student,
         "awards": list(latest.values()),
-        "subsidies": enrolment.nominees.exclude(payment=None).select_related("month").order_by("month"),
+        "subsidies": paid.filter(this_or_open).order_by("month"),
         "opted_out": OptOut.objects.filter(student=enrolment.student).exists(),
     }

@@ -11,8 +11,9 @@ from apps.accounts.middleware import back
 from apps.awards import approvals, payments
 from apps.awards.forms import ByHandForm, ReasonForm
 from apps.awards.models import Award, Payment, Programme
-from apps.awards.views.common import PAGE, posted_ids, refusals_on
+from apps.awards.views.common import PAGE, posted_ids
 from apps.campus.models import Enrolment
+from apps.review.views.refusals import refusals_on
 from apps.tables.export import table_response
 
 

@@ -11,9 +11,9 @@ from apps.awards import programmes
 from apps.awards.forms import ProgrammeForm, SplitForm, TrialForm
 from apps.awards.models import Award, Programme
 from apps.awards.proposal import Line, digest, proportional_split, propose
-from apps.awards.views.common import refusals_on
 from apps.campus.current import current_round
 from apps.campus.models import Enrolment, Round
+from apps.review.views.refusals import refusals_on
 
 NEAR_THE_LINE = 5
 

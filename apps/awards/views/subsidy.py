@@ -13,11 +13,12 @@ from apps.accounts.models import Role
 from apps.awards.forms import MonthForm
 from apps.awards.models import NomineeState, SubsidyMonth
 from apps.awards.subsidy import services
-from apps.awards.subsidy.places import nominees_for
-from apps.awards.views.common import PAGE, posted_ids, refusals_on
+from apps.awards.subsidy.places import nominees_for, to_confirm
+from apps.awards.views.common import PAGE, posted_ids
 from apps.campus.current import current_round
 from apps.campus.models import Round
 from apps.jobs.models import Job
+from apps.review.views.refusals import refusals_on
 
 DECISIONS = {
     "confirm": NomineeState.CONFIRMED,
@@ -33,7 +34,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         return render(request, "awards/subsidy.html")
     own = Q(nominees__in=nominees_for(request.user, round))
     months = round.subsidy_months.annotate(
-        to_confirm=Count("nominees", filter=own & Q(nominees__state=NomineeState.PROPOSED)),
+        to_confirm=Count("nominees", filter=Q(nominees__in=to_confirm(request.user, round))),
         confirmed=Count("nominees", filter=own & Q(nominees__state=NomineeState.CONFIRMED)),
     ).order_by("-first_day")
     job = Job.objects.filter(key=services.JOB, arguments__round_id=round.pk).first()
@@ -66,10 +67,11 @@ def month(request: SignedInRequest, pk: int) -> HttpResponse:
     rows = own.select_related("enrolment__student", "enrolment__school_class")
     rows = rows.order_by("enrolment__school_class__name", "enrolment__student__number")
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    waiting = set(to_confirm(request.user, month.round).filter(month=month).values_list("pk", flat=True))
     context = {
         "month": month,
         "page": page,
-        "to_confirm": [each.pk for each in page if each.state == NomineeState.PROPOSED],
+        "to_confirm": [each.pk for each in page if each.pk in waiting],
         "in_line": month.nominees.filter(state=NomineeState.IN_LINE).count(),
         "due": own.filter(state=NomineeState.CONFIRMED, payment=None).aggregate(
             count=Count("pk"), fen=Sum("fen")

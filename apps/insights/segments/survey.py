@@ -13,6 +13,7 @@ from apps.campus.models import Enrolment, Round, Status
 from apps.insights.models import Response, Survey
 from apps.insights.scope import AIDED, Scope
 from apps.insights.segments.questions import SURVEY
+from apps.outcomes.results import is_released
 from apps.questionnaires.applying.reading import Draft, Reading
 from hardship.evaluation.shares import SMALLEST_GROUP
 
@@ -45,6 +46,12 @@ def is_invited(enrolment: Enrolment) -> bool:
 @transaction.atomic
 def set_open(actor: User, round: Round, *, is_open: bool) -> None:
     require(actor, Role.OFFICE)
+    if is_open and not is_released(round):
+        raise Refusal(
+            gettext(
+                "Release the results first. Only students on the list see the survey, so it would tell them."
+            )
+        )
     Survey.objects.update_or_create(round=round, defaults={"is_open": is_open})
     audit.record(actor, gettext_noop("Opened or closed the follow-up survey"), round, is_open=is_open)
 

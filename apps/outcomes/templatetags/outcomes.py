@@ -14,14 +14,17 @@ register = template.Library()
 
 
 @register.inclusion_tag("outcomes/_own.html", takes_context=True)
-def own_outcome(context: template.Context, enrolment: Enrolment) -> dict[str, Any]:
+def own_outcome(
+    context: template.Context, enrolment: Enrolment, *, is_earlier: bool = False
+) -> dict[str, Any]:
     user = context["user"]
     return {
         "enrolment": enrolment,
         "result": results.own_result(user, enrolment),
         "applied": Enrolment.objects.filter(results.APPLIED, pk=enrolment.pk).exists(),
         "notice": notices.up_for(user, enrolment.round),
-        "latest": user.appeals.first(),
+        "is_earlier": is_earlier,
+        "latest": None if is_earlier else user.appeals.first(),
     }
 
 

@@ -12,7 +12,7 @@ from apps.campus.current import current_round
 from apps.outcomes import appeals
 from apps.outcomes.forms import AnswerForm
 from apps.outcomes.models import Appeal, Verdict
-from apps.outcomes.views.forms import refusals_on
+from apps.review.views.refusals import refusals_on
 
 
 @only(Role.OFFICE, Role.COLLEGE)

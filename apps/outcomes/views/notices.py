@@ -13,7 +13,7 @@ from apps.campus.models import Round
 from apps.outcomes import appeals, notices, results
 from apps.outcomes.forms import NoticeForm, ReleaseForm
 from apps.outcomes.models import Circle, Detail, Notice
-from apps.outcomes.views.forms import refusals_on
+from apps.review.views.refusals import refusals_on
 
 
 @staff_only

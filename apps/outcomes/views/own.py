@@ -15,8 +15,8 @@ from apps.accounts.models import Role
 from apps.outcomes import appeals, notices, results
 from apps.outcomes.forms import RequestForm
 from apps.outcomes.models import Appeal, Kind, Notice
-from apps.outcomes.views.forms import refusals_on
 from apps.questionnaires.applying.views.shared import visible_enrolment
+from apps.review.views.refusals import refusals_on
 
 
 def requests(request: SignedInRequest) -> HttpResponse:

@@ -14,7 +14,7 @@ from apps.campus.forms.activation import GroupForm
 from apps.campus.models import Enrolment, Round, SchoolClass
 from apps.outcomes.models import Template
 from apps.outcomes.paperwork.records import records, students
-from apps.outcomes.results import APPLIED, RECOGNISED
+from apps.outcomes.results import APPLIED, RECOGNISED, is_released
 from apps.questionnaires.applying.summary import summary
 from apps.questionnaires.models import Attachment
 from apps.review.stages import stages_of
@@ -70,6 +70,8 @@ def summary_sheet(request: SignedInRequest, pk: int) -> HttpResponse:
         "records": found,
         "stages": stages_of(round),
         "of_class": of_class,
+        # Before the release, they may read only the levels that their own panel gave.
+        "panel_only": of_class and not is_released(round),
         "totals": sorted(Counter(record.level for record in found).items(), reverse=True),
     }
     return render(request, "outcomes/print_summary.html", context)

@@ -11,7 +11,7 @@ from apps.outcomes.models import Template
 from apps.outcomes.paperwork import reporting
 from apps.outcomes.paperwork.forms import ColumnForm, TemplateForm
 from apps.outcomes.paperwork.sources import sources
-from apps.outcomes.views.forms import refusals_on
+from apps.review.views.refusals import refusals_on
 from apps.tables.export import download
 
 

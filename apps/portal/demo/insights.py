@@ -17,6 +17,7 @@ from apps.insights.scope import AIDED, Scope
 from apps.insights.segments import survey
 from apps.insights.segments.questions import AID, NOT_RECEIVED, SCALE_SECTIONS, SURVEY
 from apps.insights.services import start
+from apps.outcomes.results import release
 from apps.portal.simulator.office_tables import write_csv
 from apps.questionnaires.applying.reading import as_draft
 from apps.questionnaires.definition import Answers
@@ -40,6 +41,7 @@ def populate(operator: User, round: Round) -> None:
 
 @transaction.atomic
 def _collect_answers(operator: User, round: Round, random: Random) -> None:
+    release(operator, round)
     survey.set_open(operator, round, is_open=True)
     aided = Enrolment.objects.filter(AIDED, round=round).current().select_related("student", "round")
     for enrolment in aided.order_by("pk")[:MOST_ANSWERS]:

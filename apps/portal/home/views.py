@@ -15,6 +15,7 @@ from apps.campus.models import Enrolment, Student
 from apps.campus.students import set_card_consent
 from apps.cards.holdings import holdings
 from apps.grades.standing import grade_standing
+from apps.outcomes.results import result_for_student
 from apps.portal.home import checklist
 from apps.portal.home.waiting import waiting_for
 from apps.review.flags import track_records
@@ -80,11 +81,14 @@ def _reviewer(request: SignedInRequest) -> HttpResponse:
 
 def _student(request: SignedInRequest) -> HttpResponse:
     own = Enrolment.objects.visible_to(request.user).select_related("round")
-    enrolment = own.order_by("-round__year", "-round_id").first()
+    enrolments = list(own.order_by("-round__year", "-round_id"))
+    enrolment = enrolments[0] if enrolments else None
     student = Student.objects.filter(user=request.user).first()
     context = {
         "student": student,
         "enrolment": enrolment,
+        # A result can be read and appealed while its round is open, even once the next has been made.
+        "earlier": [each for each in enrolments[1:] if each.round.is_open and result_for_student(each)],
         "counsellors": student
         and student.school_class
         and student.school_class.counsellors.filter(is_active=True),

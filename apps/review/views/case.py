@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from apps.accounts.access import SignedInRequest, staff_only
-from apps.accounts.refusal import Refusal
 from apps.campus.models import Enrolment
 from apps.committee.models import Listing
 from apps.questionnaires.evidence import points_of, special_groups
@@ -21,6 +20,7 @@ from apps.review.forms import DecisionForm, Offer
 from apps.review.queue import VIEWS
 from apps.review.stages import default_stages
 from apps.review.views.filters import requested_queue
+from apps.review.views.refusals import refusals_on
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,8 @@ def case(request: SignedInRequest, pk: int) -> HttpResponse:
     levels = list(enrolment.round.levels.all())
     form = DecisionForm(levels, request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             decision = form.save(request.user, case)
-        except Refusal as refusal:
-            # Shown here rather than after a redirect, so that what they typed is kept.
-            form.add_error(None, str(refusal))
-        else:
             saved = gettext("Saved for %(student)s: %(decision)s.")
             messages.success(request, saved % {"student": case.enrolment.student, "decision": decision})
             return redirect(place.next or place.back)

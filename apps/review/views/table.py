@@ -19,7 +19,7 @@ from apps.campus.models import Enrolment, Level, Status
 from apps.questionnaires.models import COUNTED
 from apps.review import batch
 from apps.review.forms import CommentForm, ConfirmForm, DecisionForm, Offer
-from apps.review.models import Ground
+from apps.review.models import Decision, Ground, Outcome
 from apps.review.queue import Queue
 from apps.review.views.filters import requested_queue, with_units
 
@@ -84,7 +84,7 @@ def confirm(request: SignedInRequest) -> HttpResponse:
         more = queue.enrolments("unanimous").exists()
         return redirect(reverse("review:confirm" if more else "review:table", query=request.GET))
     offers = [Offer(case, request.user, []) for case in queue.first("unanimous", CONFIRM_ROWS)]
-    agreed = [(offer, next(iter(offer.case.course.standing.values()))) for offer in offers]
+    agreed = [(offer, _agreed(offer)) for offer in offers]
     totals = Counter((decision.rank, str(decision)) for _offer, decision in agreed)
     context = {
         "round": round,
@@ -99,6 +99,12 @@ def confirm(request: SignedInRequest) -> HttpResponse:
         ),
     }
     return render(request, "review/confirm.html", context)
+
+
+def _agreed(offer: Offer) -> Decision:
+    """The earliest stage's decision or, unsaved, the one that last round and the run agree on."""
+    renewed = Decision(outcome=Outcome.LEVEL, level=offer.case.suggestion.level)
+    return next(iter(offer.case.course.standing.values()), renewed)
 
 
 def _ids(queue: Queue) -> "QuerySet[Enrolment, int]":
