@@ -3,12 +3,11 @@ from django.utils.translation import gettext
 
 from apps.accounts.models import User
 from apps.accounts.waiting import Waiting
-from apps.campus.models import Round
 from apps.privacy.due import Due
 from apps.privacy.models import LegalBasis
 
 
-def waiting_for(user: User, round: Round | None = None) -> list[Waiting]:
+def waiting_for(user: User) -> list[Waiting]:
     if not user.is_office:
         return []
     waiting = []

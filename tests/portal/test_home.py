@@ -12,7 +12,9 @@ def next_title(user, round):
 
 def test_an_empty_office_is_led_to_a_round(office, browse):
     assert next_title(office, None) == "Round"
-    assert "Make a round" in browse(office).get("/").text
+    home = browse(office).get("/").text
+    assert "Make a round" in home
+    assert "Record the legal basis" in home
 
 
 def test_with_a_roster_and_staff_the_cards_come_next(campus):

@@ -14,7 +14,6 @@ from apps.campus.current import current_round
 from apps.campus.models import Enrolment, Student
 from apps.campus.students import set_card_consent
 from apps.cards.holdings import holdings
-from apps.grades.standing import grade_standing
 from apps.outcomes.results import result_for_student
 from apps.portal.home import checklist
 from apps.portal.home.waiting import waiting_for
@@ -92,7 +91,5 @@ def _student(request: SignedInRequest) -> HttpResponse:
         "counsellors": student
         and student.school_class
         and student.school_class.counsellors.filter(is_active=True),
-        "held": holdings(),
-        "has_grades": bool(enrolment and grade_standing(enrolment)),
     }
     return render(request, "portal/student.html", context)
