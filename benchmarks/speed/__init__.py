@@ -1,0 +1,1 @@
+"""How fast AidPortal is, beside the usual tools. See docs/speed.md."""

@@ -1,0 +1,31 @@
+"""Time AidPortal beside the usual tools, and print each result against its target."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+# Each is a module of this package, with a function `compare(work: Path) -> None`.
+USUAL_PARTS = ["imports", "features", "run", "week", "ffm", "forest"]
+LONG_PARTS = ["tenfold"]
+
+
+def main() -> None:
+    parts = USUAL_PARTS + LONG_PARTS
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("--work", type=Path, metavar="FOLDER", help="keeps generated inputs for the next run")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; default: {', '.join(USUAL_PARTS)}"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"No such part: {', '.join(sorted(unknown))}.")
+    with TemporaryDirectory() as temporary:
+        work = (options.work or Path(temporary)).resolve()
+        work.mkdir(parents=True, exist_ok=True)
+        for part in options.parts or USUAL_PARTS:
+            import_module(f"benchmarks.speed.{part}").compare(work)
+
+
+if __name__ == "__main__":
+    main()
