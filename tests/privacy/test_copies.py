@@ -57,11 +57,11 @@ def test_the_full_copy_reaches_every_personal_table_and_keeps_promises(campus, m
 
 
 def test_the_office_is_asked_for_its_basis_until_students_can_read_it(campus, browse):
-    assert [each.href for each in waiting_for(campus.office, None)] == [reverse("privacy:basis")]
-    assert waiting_for(campus.counsellor, None) == []
+    assert [each.href for each in waiting_for(campus.office)] == [reverse("privacy:basis")]
+    assert waiting_for(campus.counsellor) == []
     basis = {"ground": "duty", "statement": "Rule <7>", "contact": "Room 101"}
     browse(campus.office).post(reverse("privacy:basis"), basis)
-    assert waiting_for(campus.office, None) == []
+    assert waiting_for(campus.office) == []
     assert "Rule &lt;7&gt;" in browse(campus.student).get(reverse("privacy:own")).text
 
 
