@@ -1,8 +1,10 @@
 import csv
 
+from apps.campus.national_ids import is_national_id
 from apps.campus.rounds import round_named
 from apps.portal.simulator import write_campus
 from apps.questionnaires import evidence
+from apps.questionnaires.models import Application
 from apps.questionnaires.shipped import SHIPPED_FORM
 from apps.questionnaires.versions import current_version
 from apps.tables.services import import_file
@@ -22,3 +24,6 @@ def test_the_answers_and_the_agency_list_load_as_they_are(office, tmp_path):
     assert 0.7 < len(sheets.keys() & listed) / len(sheets) < 0.9
     assert 0 < sum(sheet.contradicted for sheet in sheets.values()) < 20
     assert 30 < round.enrolments.filter(evidence.in_special_group()).count() < 100
+    numbers = [each.answers["national_id"] for each in Application.objects.all()]
+    assert len(set(numbers)) == len(sheets)
+    assert all(is_national_id(number) and number.startswith("999999") for number in numbers)

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from random import Random
 from typing import Any
 
+from apps.campus.national_ids import is_national_id
 from apps.questionnaires.definition import Answers, Kind, Question
 from apps.questionnaires.shipped import SHIPPED_FORM
 
 from .academic_year import Calendar
 from .office_tables import Row
-from .people import Campus
+from .people import Campus, Student
 
 APPLY_IF_LISTED, APPLY_OTHERWISE = 0.85, 0.085
 JUNK_SHARE, CONTRADICTORY_SHARE, SKIPPED_SHARE = 0.015, 0.02, 0.04
@@ -66,7 +67,7 @@ def answer_rows(
     campus: Campus, applying: Iterable[int], groups: dict[int, str], calendar: Calendar, random: Random
 ) -> Iterator[Row]:
     headings = (f"{place}、{question.label.zh}" for place, question in enumerate(ASKED, start=2))
-    yield "序号", "提交答卷时间", "所用时间", "来源", "1、您的学号", *headings
+    yield "序号", "提交答卷时间", "所用时间", "来源", "1、您的学号", *headings, f"{len(ASKED) + 2}、身份证号"
     moment = datetime.combine(calendar.last_day - timedelta(14), time(8))
     for serial, index in enumerate(applying, start=1):
         student, is_junk = campus.students[index], random.random() < JUNK_SHARE
@@ -78,7 +79,23 @@ def answer_rows(
             _cell(question, answers.get(question.key)) if question.is_asked(answers) else "(跳过)"
             for question in ASKED
         )
-        yield serial, f"{moment:%Y/%m/%d %H:%M:%S}", f"{seconds}秒", "微信", student.number, *cells
+        yield (
+            serial,
+            f"{moment:%Y/%m/%d %H:%M:%S}",
+            f"{seconds}秒",
+            "微信",
+            student.number,
+            *cells,
+            _national_id(student, index),
+        )
+
+
+def _national_id(student: Student, index: int) -> str:
+    """It passes the checksum and fits the student's sex, but no place has the code 999999."""
+    serial, day = divmod(index, 365)
+    born = date(student.school_class.entry_year - 18, 1, 1) + timedelta(day)
+    body = f"999999{born:%Y%m%d}{2 * serial + (student.sex == '男'):03}"
+    return next(body + check for check in "0123456789X" if is_national_id(body + check))
 
 
 def _declared(hardship: float, group: str | None, random: Random) -> Answers:
