@@ -40,11 +40,22 @@ _SETTLE_OVERLAPS = f"""
     )
     SELECT {_COLUMNS} FROM shared SEMI JOIN winners USING (student, minute, kind, fen, place, file)
 """
+# A refund of what was bought at that place in the last 30 days is a real one, whatever its amount.
 _MARK_CREDITS = f"""
-    SELECT * EXCLUDE (since) REPLACE (
-        if(kind <> '{RowKind.PURCHASE}' AND moment >= since, '{RowKind.SUBSIDY}', kind) AS kind
+    SELECT * EXCLUDE (since, bought) REPLACE (
+        CASE WHEN since IS NULL OR moment < since OR kind = '{RowKind.PURCHASE}' THEN kind
+             WHEN kind = '{RowKind.REFUND}' AND len([
+                 1 FOR sale IN bought IF sale.moment BETWEEN moment - INTERVAL 30 DAYS AND moment
+                     AND sale.merchant IS NOT DISTINCT FROM merchant
+             ]) > 0 THEN kind
+             ELSE '{RowKind.SUBSIDY}' END AS kind
     )
-    FROM ({{rows}}) LEFT JOIN credits USING (student, fen)
+    FROM ({{rows}}) LEFT JOIN credits USING (student, fen) LEFT JOIN lookalikes USING (student, fen)
+"""
+_FIND_LOOKALIKES = f"""
+    CREATE TEMP TABLE lookalikes AS
+    SELECT student, fen, list(struct_pack(moment, merchant)) AS bought
+    FROM kept SEMI JOIN credits USING (student, fen) WHERE kind = '{RowKind.PURCHASE}' GROUP BY ALL
 """
 
 
@@ -70,8 +81,9 @@ def open_transactions(
             on_shared_days = f"list_contains({sorted(shared)}::DATE[], moment::DATE)"
             con.execute(_SETTLE_OVERLAPS.format(on_shared_days=on_shared_days))
             query += f" WHERE NOT {on_shared_days} UNION ALL FROM settled"
-        if credited := credited_amounts():
+        if files and (credited := credited_amounts()):
             _load(con, "credits", {"student": "string", "fen": "int64", "since": "date32"}, credited)
+            con.execute(_FIND_LOOKALIKES)
             query = _MARK_CREDITS.format(rows=query)
         con.execute(f"CREATE VIEW transactions AS {query}")
         yield con

@@ -14,7 +14,7 @@ from apps.awards.subsidy.services import Rule, decide, pay_month, set_opt_out, s
 from apps.awards.waiting import waiting_for
 from apps.campus.models import Status, Student
 from apps.campus.students import set_card_consent
-from apps.cards.behaviour import behaviour_of
+from apps.cards.behaviour import behaviour_of, spending_of
 from apps.jobs.work import perform
 from hardship.subsidy import shortlist
 from hardship.vocabulary import MealHours
@@ -202,3 +202,14 @@ def test_its_credits_are_no_behaviour_however_they_are_booked(campus, booked):
     np.testing.assert_array_equal(before["topup_size"], [85, 120])
     load(campus, [f"S1,2024-11-15 09:00,{booked},", *meals({"S1": 5.5}, NOVEMBER[14:15])])
     pd.testing.assert_frame_equal(figures(), before)
+
+
+def test_a_refunded_purchase_is_no_credit_though_the_amounts_match(campus):
+    month = lined_up(campus, [campus.own], 1)
+    month.nominees.update(state=NomineeState.CONFIRMED)
+    pay_month(campus.office, month)
+    Payment.objects.update(made_at="2024-11-10T04:00Z")
+    returned = ["S1,2024-11-20 09:00,消费,120,超市", "S1,2024-11-21 09:00,退款,120,超市"]
+    load(campus, [*meals({"S1": 5.5, "S2": 5.5}, NOVEMBER), *returned, "S1,2024-11-22 09:00,退款,120,"])
+    figures = spending_of(["S1", "S2"], (NOVEMBER[0], NOVEMBER[-1]), MealHours())
+    assert figures["spend"].tolist() == [330, 330]
