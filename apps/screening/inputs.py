@@ -4,10 +4,12 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
 from apps.campus.models import Round
 from apps.cards.holdings import latest_year
 from apps.committee.listing import rounds_with_complete_list
-from apps.questionnaires.models import Application
+from apps.questionnaires.models import COUNTED, Application
 from apps.screening.models import Options
 from apps.screening.versions import input_versions
 from hardship.settings import Settings
@@ -112,5 +114,9 @@ def _members(round: Round, taught_by: Round | None, settings: Settings) -> list[
 
 def labels_of(round: Round, levels: int) -> dict[str, tuple[int, bool]]:
     """An earlier round may have had more levels than this one."""
-    rows = round.enrolments.values_list("student__number", "listing__level__rank", "listing__prompted")
+    # With no imported list, an applicant whom nobody decided is unknown, not turned down.
+    undecided = Q(application__status__in=COUNTED, listing=None) & ~Q(round__committee_list__imported=True)
+    rows = round.enrolments.exclude(undecided).values_list(
+        "student__number", "listing__level__rank", "listing__prompted"
+    )
     return {number: (min(rank or 0, levels), bool(prompted)) for number, rank, prompted in rows}

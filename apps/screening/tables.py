@@ -53,7 +53,7 @@ def answers_for(round: Round, inputs: Inputs) -> Answers | None:
         sheets(inputs.taught_by, teaching=round),
         labels_of(inputs.taught_by, inputs.settings.levels),
     )
-    given = pd.Series({number: labels[number][0] for number in earlier}, dtype="Int64")
+    given = pd.Series({number: labels[number][0] for number in earlier if number in labels}, dtype="Int64")
     return Answers(_table(own), points, contradicted, _table(earlier), given)
 
 
