@@ -1,4 +1,3 @@
-
 from tests.roles import NOBODY, OFFICE, STAFF
 
 

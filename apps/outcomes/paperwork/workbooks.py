@@ -16,7 +16,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.utils import range_boundaries
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW
-from openpyxl.xml.functions import iterparse  # type: ignore[attr-defined]
+from openpyxl.xml.functions import iterparse
 
 from apps.accounts.refusal import Refusal
 from apps.outcomes.models import Template
