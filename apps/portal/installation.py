@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from apps.accounts.refusal import Refusal
 from apps.portal.backup import schema, staging
 from apps.portal.backup.files import SECRET_KEY
+from apps.privacy import pairing
 
 
 @contextmanager
@@ -21,6 +22,7 @@ def in_use(*, upgrade: bool = True) -> Iterator[None]:
     mark = settings.DATA_DIR / "locks" / f"{uuid.uuid4().hex}.user"
     with ExitStack() as stack:
         with _door():
+            pairing.confirm()
             if upgrade and not schema.is_current():
                 call_command("migrate", interactive=False, verbosity=0)
             stack.callback(mark.unlink, missing_ok=True)

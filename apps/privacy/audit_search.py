@@ -23,6 +23,8 @@ MOST_EXPORTED = 100_000
 SUBJECTS = ("campus.Student", "campus.Enrolment", "accounts.User", "awards.Award", "outcomes.Appeal")
 # An entry about many students lists their records in its detail, under these keys.
 LISTS = {"enrolments": "campus.Enrolment", "awards": "awards.Award", "nominees": "awards.Nominee"}
+# Kept as proof of the student's choice, but not for staff: that there is one would tell who had refused.
+PRIVATE = ("Declined card analysis", "Allowed card analysis", "Changed their choice about the meal subsidy")
 COLUMNS = [
     Column("at", _("When")),
     Column("actor", _("Who")),
@@ -37,7 +39,7 @@ def search(
     *, student: str = "", q: str = "", action: str = "", first: date | None = None, last: date | None = None
 ) -> QuerySet[AuditEntry]:
     """`student` is a whole number or name; `q` is part of the actor's."""
-    entries = AuditEntry.objects.select_related("actor")
+    entries = AuditEntry.objects.exclude(action__in=PRIVATE).select_related("actor")
     if student:
         entries = entries.filter(_about(Student.objects.filter(Q(number=student) | Q(name__iexact=student))))
     if q:

@@ -12,6 +12,7 @@ from apps.accounts.models import AuditEntry, Notification
 from apps.campus.models import Round
 from apps.cards.holdings import latest_year
 from apps.cards.models import CardFile
+from apps.privacy import pairing
 from apps.privacy.models import Retention
 from apps.questionnaires.models import Attachment
 from apps.screening.models import Run
@@ -72,7 +73,8 @@ class Due:
     @property
     def audit_entries(self) -> QuerySet[AuditEntry]:
         # The extra day covers a leap day.
-        return AuditEntry.objects.filter(at__lt=self._ago(self.periods.audit_months) - timedelta(days=1))
+        old = AuditEntry.objects.filter(at__lt=self._ago(self.periods.audit_months) - timedelta(days=1))
+        return old.exclude(pk=pairing.noted_entry() or 0)
 
     def records(self) -> list[tuple[str, int]]:
         """What the office is warned of."""

@@ -107,7 +107,7 @@ MENTIONS = {
     "tables.Import": "file_name source answers findings left_out layouts receipt",
 }
 
-# About staff, groups or the installation.
+# About staff, groups or the installation, or kept after an erasure on purpose.
 IMPERSONAL = {
     "accounts.AuditEntry": "at actor action subject_type subject_id detail",
     "api.Push": "token upload created_at is_settled",
@@ -145,6 +145,7 @@ IMPERSONAL = {
     "outcomes.Release": "round at answer_days",
     "outcomes.Template": "name workbook sheet first_row footer_row language",
     "outcomes.TemplateColumn": "template position heading source translations longest",
+    "privacy.KeptRefusal": "digest",
     "privacy.LegalBasis": "ground statement contact actor recorded_at",
     "privacy.Retention": "upload_days card_months attachment_months round_months notification_months "
     "audit_months changed_at purged_as_of",

@@ -82,3 +82,12 @@ class Retention(models.Model):
     @classmethod
     def current(cls) -> "Retention":
         return cls.objects.first() or cls(pk=1)
+
+
+class KeptRefusal(models.Model):
+    """An erased student had refused card analysis. All that is held is a keyed digest of their number."""
+
+    digest = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from apps.accounts.models import AuditEntry
 from apps.cards.models import CardFile
 from apps.jobs.models import Job
+from apps.privacy import pairing
 from apps.questionnaires.models import Attachment
 from apps.tables.models import Import, Stage
 
@@ -19,11 +20,11 @@ WORKING_DAY = timedelta(hours=12)
 
 
 def sweep() -> None:
+    pairing.confirm()
     uploads = Import.objects.filter(source__startswith="uploads/").only("source")
     for upload in uploads.exclude(stage=Stage.DRAFT):
         upload.remove_upload()
-    folders = ("uploads", "cards", "attachments")
-    found = {path for folder in folders for path in Path(settings.DATA_DIR, folder).glob("*")}
+    found = {path for folder in pairing.FOLDERS for path in Path(settings.DATA_DIR, folder).glob("*")}
     for rows in (uploads, CardFile.objects.only("stored_as"), Attachment.objects.only("pk")):
         found -= {row.path for row in rows.iterator()}
     for path in found:
@@ -36,7 +37,7 @@ def sweep() -> None:
 
 
 def _was_in_use(at: datetime) -> bool:
-    """Started on the wrong database, or an empty one, the server would take every file for an orphan."""
+    """A folder that was copied without its note of the database has only this to protect it."""
     just_before = (at - WORKING_DAY, at + timedelta(minutes=1))
     return (
         AuditEntry.objects.filter(at__range=just_before).exists()

@@ -14,12 +14,16 @@ from apps.privacy.models import Retention
 from apps.privacy.old_rounds import delete_round
 from apps.tables.services import discard
 
-# After the periods change, so that a slip of the finger shows in the preview before it deletes anything.
+# After a restore, or a change of the periods, so that the preview shows a loss before it happens.
 PAUSE = timedelta(days=7)
 # A clock set years ahead by mistake must not delete those years.
 LONGEST_STEP = timedelta(days=1)
 
 PURGED = gettext_noop("Deleted data past its retention period")
+
+
+def pause() -> None:
+    Retention.objects.update_or_create(pk=1, defaults={"changed_at": timezone.now()})
 
 
 def purge_due() -> None:

@@ -14,6 +14,8 @@ from apps.awards.approvals import add_by_hand
 from apps.awards.models import Quota
 from apps.awards.payments import payment_table
 from apps.campus.models import Student
+from apps.campus.national_ids import NationalId
+from apps.campus.students import account_for, save_student, set_card_consent
 from apps.cards.models import CardFile
 from apps.cards.store import open_transactions
 from apps.jobs import services as jobs
@@ -22,6 +24,7 @@ from apps.jobs.terminal import wait_for
 from apps.privacy import inventory
 from apps.privacy.erasure import services
 from apps.privacy.erasure.mentions import GONE, Mentions
+from apps.tables.models import Import
 from apps.tables.services import undo
 from tests.awards.making import grant
 from tests.privacy.conftest import HEADINGS, MARK, NUMBER, sale
@@ -132,3 +135,33 @@ def test_a_refund_stays_a_refund_when_the_purchases_around_it_go(campus, load):
 def test_a_longer_number_is_someone_else():
     texts = ["学号123不在名册中", "00123", "1234", "A123"]
     assert Mentions(["0123"]).removed_from(texts) == [GONE, GONE, "1234", "A123"]
+
+
+@pytest.mark.parametrize("by_roster", [True, False])
+def test_a_refusal_of_card_analysis_outlasts_erasure(by_roster, campus, load):
+    set_card_consent(campus.student, declined=True)
+    for each in (campus.own, campus.classless):
+        erase(campus.office, each.student)
+    if by_roster:
+        load("roster", "学号,学院", "S1,Science", "S2,Science", "S3,Arts")
+    else:
+        for number in ("S1", "S2"):
+            save_student(campus.office, Student(number=number))
+    assert dict(Student.objects.values_list("number", "declined_cards")) == {
+        "S1": True, "S2": False, "S3": False,
+    }  # fmt: skip
+
+    set_card_consent(account_for(campus.office, Student.objects.get(number="S1")), declined=False)
+    load("roster", "学号,学院", "S1,Arts", "S2,Science", "S3,Arts")
+    assert not Student.objects.filter(declined_cards=True).exists()
+
+
+def test_no_digest_of_their_national_id_is_left(campus, load):
+    numbers = ("11010519491231002X", "110105194912310011")
+    for number in numbers:
+        load("roster", "学号,身份证号", f"S1,{number}", "S2,", "S3,")
+    digests = [NationalId.read(number).digest for number in numbers]
+    assert all(digest and digest in str(list(Import.objects.values())) for digest in digests)
+    erase(campus.office, campus.own.student)
+    held = str([list(model._base_manager.values()) for model in apps.get_models()])
+    assert [digest for digest in digests if digest in held] == []

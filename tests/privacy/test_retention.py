@@ -46,7 +46,7 @@ def test_old_things_go_in_turn_and_the_office_is_warned(campus, marked, purge, d
     later, form = create_round(campus.office, "2025-2026"), starting_form(campus.round)
     old = Round.objects.filter(pk=campus.round.pk)
     old.update(closed_at=ago(5, -20))
-    assert "Attached files" in waiting_for(campus.office, None)[-1].label
+    assert "Attached files" in waiting_for(campus.office)[-1].label
     purge()
     assert Attachment.objects.exists()
 
@@ -99,7 +99,7 @@ def test_audit_entries_last_three_years_and_a_change_or_a_wrong_clock_deletes_no
 
 
 def test_the_sweep_takes_only_settled_orphans_of_this_database(marked, data_dir, monkeypatch):
-    held = {path for path in data_dir.rglob("*") if path.is_file()}
+    held = {path for path in data_dir.glob("*/*") if path.is_file()}
     strays = [data_dir / folder / "stray" for folder in ("cards", "uploads", "attachments")]
     foreign = data_dir / "cards" / "foreign"
     for path in (*strays, foreign):
@@ -109,4 +109,4 @@ def test_the_sweep_takes_only_settled_orphans_of_this_database(marked, data_dir,
     assert all(path.exists() for path in strays)
     monkeypatch.setattr(orphans, "SETTLED_AFTER", timedelta(0))
     orphans.sweep()
-    assert {path for path in data_dir.rglob("*") if path.is_file()} == held | {foreign}
+    assert {path for path in data_dir.glob("*/*") if path.is_file()} == held | {foreign}

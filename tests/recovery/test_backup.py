@@ -21,6 +21,7 @@ from apps.portal.backup import rows, snapshot
 from apps.portal.backup.create import back_up
 from apps.portal.backup.restore import check, restore
 from apps.portal.installation import in_use
+from apps.privacy.models import Retention
 from apps.questionnaires.applying.attachments import detach
 from apps.tables.models import Import
 from apps.tables.services import undo
@@ -86,6 +87,7 @@ def test_a_move_to_sqlite_and_back_keeps_every_row_file_and_export(round, files,
     bring_in(files, "cards")
     restore(OPERATOR, backup, replace=True)
     AuditEntry.objects.filter(action__startswith="Exported").delete()
+    assert Retention.objects.filter(changed_at__isnull=False).delete()[0] == 1
     assert everything(data_dir) == before
     assert Import.objects.get(receipt=models.Value(None, models.JSONField())).kind == "staff"
     assert {what: exported(what, round, tmp_path / "after.csv") for what in exports} == exports
@@ -176,6 +178,13 @@ def test_a_backup_that_cannot_be_loaded_changes_nothing(change, message, campus,
     with pytest.raises(Refusal, match=message):
         restore(OPERATOR, backup, replace=True)
     assert everything(data_dir) == before
+
+
+def test_a_backup_signs_nobody_in(office, browse, backup):
+    key = browse(office).session.session_key.encode()
+    back_up(OPERATOR, backup)
+    with ZipFile(backup) as zipped:
+        assert [name for name in zipped.namelist() if key in zipped.read(name)] == []
 
 
 def test_damage_is_found(campus, backup):

@@ -18,6 +18,8 @@ from apps.portal.backup.files import is_kept
 from apps.portal.backup.snapshot import snapshot
 
 CHUNK_BYTES = 1024**2
+# Its keys would sign a backup's reader in to the live server, with no password or code.
+SESSIONS = "django_session"
 
 
 def back_up(actor: User, path: Path) -> Manifest:
@@ -55,7 +57,9 @@ def _write(archive: Archive, files: dict[str, Path]) -> None:
     manifest.migrations = schema.applied_migrations()
     for table, model in schema.models_at(manifest.migrations).items():
         manifest.tables[table] = rows.describe(model)
-        archive.add(TABLES + table, rows.dump(model))
+        if table == SESSIONS:
+            manifest.tables[table]["rows"] = 0
+        archive.add(TABLES + table, () if table == SESSIONS else rows.dump(model))
     for name, path in sorted(files.items()):
         with path.open("rb") as stream:
             archive.add(FILES + name, iter(partial(stream.read, CHUNK_BYTES), b""))

@@ -15,6 +15,7 @@ from apps.jobs.models import Job, State
 from apps.portal.backup import rows, schema, staging
 from apps.portal.backup.archive import TABLES, Archive, Manifest, from_another_version, verified
 from apps.portal.installation import alone
+from apps.privacy import retention
 
 
 def check(path: Path) -> Manifest:
@@ -41,6 +42,8 @@ def restore(actor: User, path: Path, *, replace: bool = False) -> Manifest:
                 schema.migrate_forward()
                 running = Job.objects.filter(state=State.RUNNING)
                 running.update(state=State.INTERRUPTED, claim=None, ended_at=timezone.now())
+                # An old backup may have been restored for the very records that have had their time.
+                retention.pause()
                 staging.commit(actor, staged)
         finally:
             staging.settle()

@@ -19,6 +19,7 @@ from apps.accounts.models import AuditEntry, User
 from apps.accounts.refusal import Refusal
 from apps.portal.backup.archive import FILES, Archive
 from apps.portal.backup.files import is_kept, kept_in
+from apps.privacy import pairing
 
 RESTORED = gettext_noop("Restored a backup")
 # AidPortal names its files by UUID. Any other was put there by someone, and is not ours to delete.
@@ -56,6 +57,8 @@ def settle() -> None:
     for staged in _restoring().iterdir():
         if _is_committed(staged):
             _move_in(staged)
+            pairing.forget()
+            pairing.confirm()
     shutil.rmtree(_restoring())
 
 

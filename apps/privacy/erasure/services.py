@@ -20,7 +20,7 @@ from apps.jobs.models import Job, State
 from apps.jobs.work import Work
 from apps.outcomes.models import Appeal
 from apps.privacy import compaction, inventory, orphans
-from apps.privacy.erasure import mentions, money
+from apps.privacy.erasure import mentions, money, refusals
 from apps.tables.models import Import, Stage
 from apps.tables.services import discard
 
@@ -57,6 +57,9 @@ def erasure_job(work: Work, student_id: int, discarding: list[int]) -> None:
         _require_quiet(work.job, discarding)
         for upload in waiting_uploads():
             discard(work.actor, upload)
+        # Read afresh, since they may have refused while the files were being rewritten.
+        for each in students.select_for_update():
+            refusals.keep(each)
         audit.record(work.actor, gettext_noop("Erased a student"), student)
 
     step = gettext_noop("Rewriting the card files")

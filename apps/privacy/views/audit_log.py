@@ -14,7 +14,7 @@ from apps.tables.export import table_response
 
 @office_only
 def audit_log(request: SignedInRequest) -> HttpResponse:
-    actions = AuditEntry.objects.order_by("action").values_list("action", flat=True).distinct()
+    actions = audit_search.search().order_by("action").values_list("action", flat=True).distinct()
     page = Paginator(_found(request), 50).get_page(request.GET.get("page"))
     context = {
         "page": page,
