@@ -19,6 +19,7 @@ from apps.questionnaires.applying import rules
 from apps.questionnaires.applying.reading import Draft, Reading, as_draft, merged
 from apps.questionnaires.definition import Form
 from apps.questionnaires.models import Application, FormVersion, Source, Status
+from apps.questionnaires.versions import hold_form
 
 MOST_CHARACTERS = 100_000
 
@@ -39,10 +40,12 @@ def earlier_applications(enrolment: Enrolment) -> list[Application]:
 def start(actor: User, enrolment: Enrolment, *, allow_cards: bool, carry_over: bool = False) -> Application:
     """Record the two consents. Starting twice leaves the draft as it is."""
     rules.require_over(actor, enrolment, Role.STUDENT)
+    # Round, student, application: a run publishes in that order, and any other could deadlock with it.
+    hold_form(enrolment.round)
+    set_card_consent(actor, declined=not allow_cards)
     application = rules.hold(enrolment)
     if reason := rules.obstacle(enrolment, application):
         raise Refusal(reason)
-    set_card_consent(actor, declined=not allow_cards)
     application = application or Application(enrolment=enrolment)
     if application.consented_at:
         return application
