@@ -15,6 +15,7 @@ from apps.accounts import audit
 from apps.accounts.access import require
 from apps.accounts.models import STAFF, User
 from apps.api.models import Scope, Token, TokenQuerySet
+from apps.signon.models import CampusSignOn
 
 # Lets a scanner for leaked secrets know one.
 PREFIX = "aidportal_"
@@ -73,7 +74,16 @@ def on_user_saved(
     """Closing an account, or issuing it a password, ends its tokens for good, as it does its sessions."""
     is_reissued = instance.password_is_temporary and "password_is_temporary" in (update_fields or ())
     if not created and (is_reissued or not instance.is_active):
-        instance.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+        _revoke_all(instance.pk)
+
+
+def on_sign_on_stopped(instance: CampusSignOn, **_signal: Any) -> None:
+    """Whoever held the campus account could have made them."""
+    _revoke_all(instance.user_id)
+
+
+def _revoke_all(user_id: int) -> None:
+    Token.objects.filter(user=user_id, revoked_at=None).update(revoked_at=timezone.now())
 
 
 def _digest(secret: str) -> str:

@@ -27,7 +27,7 @@ def device_of(user: User) -> TOTPDevice | None:
     return TOTPDevice.objects.filter(user=user).order_by("-confirmed").first()
 
 
-def check(actor: User, code: str) -> None:
+def check(actor: User, code: str) -> TOTPDevice:
     """A first right code confirms the device. Each wrong one doubles the wait before the next try."""
     device = device_of(actor)
     if not (device and verify_token(actor, device.persistent_id, "".join(code.split()))):
@@ -36,6 +36,7 @@ def check(actor: User, code: str) -> None:
         with transaction.atomic():
             TOTPDevice.objects.filter(pk=device.pk).update(confirmed=True)
             audit.record(actor, gettext_noop("Set up a second factor"), actor)
+    return device
 
 
 @transaction.atomic

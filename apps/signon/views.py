@@ -59,12 +59,12 @@ def code(request: SignedInRequest) -> HttpResponse:
     context: dict[str, object] = {"given": request.session.get(CODE_GIVEN)}
     if request.method == "POST":
         try:
-            second_factor.check(request.user, request.POST.get("code", ""))
+            used = second_factor.check(request.user, request.POST.get("code", ""))
         except Refusal as refusal:
             context["error"] = refusal
         else:
             request.session.cycle_key()
-            request.session[CODE_GIVEN] = True
+            request.session[CODE_GIVEN] = used.pk
             return HttpResponseRedirect(_next(request))
     if not second_factor.is_set_up(request.user):
         kept = second_factor.device_of(request.user) if request.method == "POST" else None

@@ -11,7 +11,8 @@ from django.urls import reverse
 
 from apps.accounts.models import Role, User
 from apps.accounts.services import issue_password
-from apps.signon.campus_accounts import allow
+from apps.signon.campus_accounts import allow, disallow
+from tests.api.calling import program_of
 
 SUCCESS = """<cas:authenticationSuccess><cas:user>{}</cas:user>
 <cas:attributes><cas:number>S3</cas:number><cas:role>office</cas:role></cas:attributes>
@@ -111,3 +112,13 @@ def test_it_returns_only_to_this_site(campus, server, client, asked, reached):
 def test_a_broken_server_gets_a_clear_message(campus, server, client, page):
     server.page = page
     assert "did not answer" in client.get(ticket_link(server, client, "S3"), follow=True).text
+
+
+def test_stopping_campus_sign_on_ends_its_sessions_and_tokens(campus, server, client):
+    allow(campus.office, User.objects.filter(username="counsellor"))
+    client.get(ticket_link(server, client, "counsellor"))
+    callers = (client, program_of(campus.counsellor))
+    assert [each.get("/api/rounds/").status_code for each in callers] == [200, 200]
+    disallow(campus.office, campus.counsellor)
+    assert [each.get("/api/rounds/").status_code for each in callers] == [302, 401]
+    assert get_user(client).is_anonymous

@@ -38,8 +38,9 @@ def test_once_set_up_each_sign_in_needs_a_fresh_code(campus, browse):
 
 
 def test_a_lost_phone_is_reset_by_the_office_or_on_the_server(campus, browse):
-    set_up(browse(campus.counsellor))
+    set_up(phone := browse(campus.counsellor))
     browse(campus.office).post(reverse("signon:change", args=[campus.counsellor.pk]), {"reset": ""})
+    assert phone.get("/").url == reverse("accounts:sign_in")
     assert browse(campus.counsellor).get("/").status_code == 200
     set_up(browse(campus.office))
     call_command("reset_second_factor", "office")
