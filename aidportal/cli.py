@@ -3,6 +3,8 @@
 import os
 import sys
 
+import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from aidportal.logs import cover_the_terminal
@@ -17,13 +19,22 @@ def main() -> None:
     if sys.argv[1:2] == ["demo"]:
         _isolate_demo()
     try:
+        _set_up()
         execute_from_command_line(["aidportal", *sys.argv[1:]])
     except OSError as error:
         sys.exit(f"aidportal: {error}")
 
 
+def _set_up() -> None:
+    """No record has been read yet, so the error's own words are safe to show."""
+    try:
+        django.setup()
+    except (ImproperlyConfigured, ValueError) as error:
+        sys.exit(f"aidportal: a setting in the environment cannot be used: {error}")
+
+
 def _isolate_demo() -> None:
     """Keep simulated students out of an installation that the environment may point to."""
     os.environ["AIDPORTAL_DATA"] = str(data_folder() / "demo")
-    for name in ("DATABASE_URL", "REDIS_URL", "AIDPORTAL_URL", "AIDPORTAL_CAS_URL"):
+    for name in ("DATABASE_URL", "REDIS_URL", "AIDPORTAL_URL", "AIDPORTAL_CAS_URL", "EMAIL_HOST"):
         os.environ.pop(name, None)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 
 from apps.portal.demo import build as demo
 from apps.portal.management.commands import serve
+from apps.privacy import pairing
 
 
 class Command(serve.Command):
@@ -24,6 +25,7 @@ class Command(serve.Command):
         if options["students"] < 1:
             raise CommandError(gettext("A campus needs at least one student."))
         if options["fresh"] or not demo.is_built():
+            pairing.forget()
             call_command("flush", interactive=False, verbosity=0)
             demo.build(options["students"], self.say)
         super().handle(*args, **options)
