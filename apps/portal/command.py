@@ -1,10 +1,15 @@
 """What the office's commands share."""
 
-from contextlib import AbstractContextManager
+import logging
+import sys
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, OperationalError
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
 from apps.accounts.refusal import Refusal
@@ -23,6 +28,20 @@ class PortalCommand(BaseCommand):
     def installation(self) -> AbstractContextManager[None]:
         return in_use()
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except OSError:
+            # The system's own words say what to mend, and `aidportal` prints them.
+            raise
+        except MemoryError:
+            sys.exit(gettext("The server has run out of memory. Stop other work, and try again."))
+        except Exception as error:
+            message = gettext("The command met an unexpected %(error)s. The details are in %(file)s.")
+            sys.exit(message % {"error": type(error).__name__, "file": _keep_trace()})
+
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             with self.installation():
@@ -34,3 +53,12 @@ class PortalCommand(BaseCommand):
             if type(error) not in (DatabaseError, OperationalError):
                 raise
             raise CommandError(gettext("The database cannot be used: %(why)s") % {"why": error}) from error
+
+
+def _keep_trace() -> Path:
+    """As the server's log would have it: without the error's own words, which may quote a student's row."""
+    formatter: logging.Formatter = import_string(settings.LOGGING["formatters"]["plain"]["class"])()  # type: ignore[index]
+    path = Path(settings.DATA_DIR, "last-error.log")
+    with suppress(OSError):
+        path.write_text(formatter.formatException(sys.exc_info()) + "\n")
+    return path

@@ -22,6 +22,10 @@ def test_the_compose_file_is_valid_and_has_no_default_password():
         assert all(value.startswith("${POSTGRES_PASSWORD:?") for value in passwords)
 
 
+def test_every_setting_in_the_env_file_reaches_every_aidportal_service():
+    assert [each["env_file"] for each in SERVICES.values() if "build" in each] == [".env"] * 4
+
+
 def test_djangos_deployment_checks_pass_behind_a_tls_proxy(tmp_path):
     env = environment(tmp_path, AIDPORTAL_URL="https://aid.example.edu")
     ended = command(env, "check", "--deploy", "--fail-level=WARNING")
