@@ -14,8 +14,9 @@ INSTALL = $(BIN)/uv pip install --quiet --python $(BIN)/python $(addprefix --def
 demo: .venv/installed
 	$(BIN)/aidportal demo $(ARGS)
 
+# Many tests start the program. Without bytecode, each would compile Django and pandas again.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=8 $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
