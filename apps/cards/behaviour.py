@@ -7,7 +7,7 @@ import pandas as pd
 
 from apps.cards.store import open_transactions
 from apps.cards.survey import merchant_kinds
-from hardship.cards.behaviour import Behaviour, measure_behaviour, summarise_spending
+from hardship.cards.behaviour import Behaviour, measure_behaviour, measure_figures_alone, summarise_spending
 from hardship.subsidy import count_canteen_sales, count_customers, measure_diners
 from hardship.vocabulary import MealHours
 
@@ -16,6 +16,12 @@ def spending_of(numbers: Collection[str], dates: tuple[date, date], hours: MealH
     kinds = merchant_kinds()
     with open_transactions(numbers, dates) as con:
         return summarise_spending(con, kinds, hours)
+
+
+def figures_of(numbers: Collection[str], dates: tuple[date, date], hours: MealHours) -> pd.DataFrame:
+    kinds = merchant_kinds()
+    with open_transactions(numbers, dates) as con:
+        return measure_figures_alone(con, kinds, hours)
 
 
 def behaviour_of(numbers: Collection[str], dates: tuple[date, date], hours: MealHours) -> Behaviour:

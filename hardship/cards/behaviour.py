@@ -1,6 +1,7 @@
 """What cards say about each student: a summary for exports, and the evidence for models."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,21 +39,32 @@ def summarise_spending(
     return summary
 
 
+def measure_figures_alone(
+    con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
+) -> pd.DataFrame:
+    """`Behaviour.figures`, without the cost of the rest."""
+    with known_merchants(con, merchant_kinds), _visits_and_calendar(con, hours):
+        return measure_figures(con)
+
+
 def measure_behaviour(
     con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
 ) -> Behaviour:
     """Scans the transactions three times: for visits, for items and for circles."""
-    visits = f"FROM ({visits_query(hours)}) WHERE purpose <> '{MerchantKind.HEALTH}'"
-    with (
-        known_merchants(con, merchant_kinds),
-        temporary_table(con, "visits", visits),
-        temporary_table(con, "calendar", CALENDAR),
-    ):
-        figures = measure_figures(con)
-        monthly = con.execute(f"""
-            SELECT student, date_trunc('month', day) AS month, {SPENDING_SUMMARY}
-            FROM visits GROUP BY ALL ORDER BY student, month
-        """).df()
-        [(term_days,)] = con.execute("SELECT count(*) FROM calendar WHERE term").fetchall()
+    with known_merchants(con, merchant_kinds):
+        with _visits_and_calendar(con, hours):
+            figures = measure_figures(con)
+            monthly = con.execute(f"""
+                SELECT student, date_trunc('month', day) AS month, {SPENDING_SUMMARY}
+                FROM visits GROUP BY ALL ORDER BY student, month
+            """).df()
+            [(term_days,)] = con.execute("SELECT count(*) FROM calendar WHERE term").fetchall()
         items, circles = count_items(con, figures.index), find_circles(con, figures["meals"])
         return Behaviour(figures, monthly, items, circles, term_days)
+
+
+@contextmanager
+def _visits_and_calendar(con: DuckDBPyConnection, hours: MealHours) -> Iterator[None]:
+    visits = f"FROM ({visits_query(hours)}) WHERE purpose <> '{MerchantKind.HEALTH}'"
+    with temporary_table(con, "visits", visits), temporary_table(con, "calendar", CALENDAR):
+        yield

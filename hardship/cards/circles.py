@@ -11,8 +11,8 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
-from sklearn.utils import gen_batches
 
+from hardship.cards.visits import positions
 from hardship.vocabulary import MerchantKind, RowKind
 
 MOST_FRIENDS = 10
@@ -25,9 +25,7 @@ BLOCK = 500
 
 # Meeting at a halal canteen or a clinic would stand in for religion or illness.
 _QUEUES = f"""
-    WITH students AS (
-        SELECT unnest($1::VARCHAR[]) AS student, unnest(range(len($1::VARCHAR[])))::INTEGER AS position
-    ), counters AS (
+    WITH students AS ({positions("$1", "student", "position")}), counters AS (
         SELECT merchant, row_number() OVER (ORDER BY merchant)::INTEGER AS counter FROM merchant_kinds
         WHERE sells IN ('{MerchantKind.MEALS}', '{MerchantKind.SHOP}')
     )
@@ -51,10 +49,8 @@ def find_circles(con: DuckDBPyConnection, meals: pd.Series) -> csr_array:
     # A row for each student at each counter.
     joined = _incidence(students * width + counters, parties, shape)
     members = _incidence(parties, students, (shape[1], size))
-    blocks = (joined[rows.start * width : rows.stop * width] for rows in gen_batches(size, BLOCK))
-    return vstack(
-        [_closest(block, members, width, number * BLOCK) for number, block in enumerate(blocks)], "csr"
-    )
+    blocks = {first: slice(first * width, (first + BLOCK) * width) for first in range(0, size, BLOCK)}
+    return vstack([_closest(joined[rows], members, width, first) for first, rows in blocks.items()], "csr")
 
 
 def _parties(counters: NDArray[np.int32], minutes: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -4,11 +4,13 @@ Figures are means, shares, or rates over the days on which the student could hav
 cards compares with a year. A figure that cannot be known is NaN.
 """
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from hardship.cards.visits import IS_MAIN_MEAL, IS_MEAL, IS_SPENDING, SPENDING_SUMMARY
+from hardship.cards.visits import IS_MAIN_MEAL, IS_MEAL, IS_SPENDING, MEAL_PRICE, MEALS
 
 # A day is in term if it draws this share of a busy day's customers.
 TERM_ATTENDANCE = 0.5
@@ -61,66 +63,71 @@ _ATTENDANCE = f"""
     GROUP BY student, term_days, weekend_days, vacation_days
 """
 
-# Term-time totals, each with the number of term days that its rate is quoted for.
-_RATES = {
-    "meals_per_month": (f"count(*) FILTER (term AND {IS_MEAL})", 30),
-    "daily_spend": (f"sum(fen) FILTER (term AND {IS_SPENDING}) / 100", 1),
+# By name, an aggregate and the visits that it is taken over.
+Aggregates = dict[str, tuple[str, str]]
+
+# Term-time totals. Their rates are quoted for 30 term days, unless they are daily.
+_TOTALS: Aggregates = {
+    "meals_per_month": ("count(*) FILTER (term)", IS_MEAL),
+    "daily_spend": ("sum(fen) FILTER (term) / 100", IS_SPENDING),
     **{
-        f"{purpose}_visits": (f"count(*) FILTER (term AND purpose = '{purpose}' AND fen > 0)", 30)
+        f"{purpose}_visits": ("count(*) FILTER (term AND fen > 0)", f"purpose = '{purpose}'")
         for purpose in ("breakfast", "lunch", "dinner", "snack", "shop", "library", "other")
     },
     **{
-        f"{purpose}_spend": (f"sum(fen) FILTER (term AND purpose = '{purpose}') / 100", 30)
+        f"{purpose}_spend": ("sum(fen) FILTER (term) / 100", f"purpose = '{purpose}'")
         for purpose in ("snack", "shop", "other")
     },
 }
 
-_HABITS = {
+_ENTROPY = "entropy(minute // 30)"  # In bits, over half-hour bins.
+_HABITS: Aggregates = {
     **{
-        f"{purpose}_price": f"avg(fen) FILTER (purpose = '{purpose}' AND fen > 0) / 100"
+        f"{purpose}_price": ("avg(fen) FILTER (fen > 0) / 100", f"purpose = '{purpose}'")
         for purpose in ("breakfast", "lunch", "dinner", "snack", "shop")
     },
-    "weekend_price": f"avg(fen) FILTER ({IS_MAIN_MEAL} AND weekend) / 100",
-    "meal_price_spread": f"stddev_samp(fen) FILTER ({IS_MAIN_MEAL}) / 100",
-    "meals_per_100_yuan": f"10000 / avg(fen) FILTER ({IS_MEAL})",
-    "swipes_per_meal": f"avg(swipes) FILTER ({IS_MAIN_MEAL})",
-    "topup_size": "sum(fen) FILTER (purpose = 'topup') / sum(swipes) FILTER (purpose = 'topup') / 100",
-    # In bits, over half-hour bins.
-    **{
-        f"{habit}_entropy": f"if(bool_or({rows}), entropy(minute // 30) FILTER ({rows}), NULL)"
-        for habit, rows in {
-            "breakfast": "purpose = 'breakfast' AND fen > 0",
-            "dining": IS_MEAL,
-            "shopping": "purpose = 'shop' AND minute IS NOT NULL",
-            "library": "purpose = 'library' AND minute IS NOT NULL",
-        }.items()
-    },
+    "weekend_price": ("avg(fen) FILTER (weekend) / 100", IS_MAIN_MEAL),
+    "meal_price_spread": ("stddev_samp(fen) / 100", IS_MAIN_MEAL),
+    "meals_per_100_yuan": ("10000 / avg(fen)", IS_MEAL),
+    "swipes_per_meal": ("avg(swipes)", IS_MAIN_MEAL),
+    "topup_size": ("sum(fen) / sum(swipes) / 100", "purpose = 'topup'"),
+    "breakfast_entropy": (_ENTROPY, "purpose = 'breakfast' AND fen > 0"),
+    "dining_entropy": (_ENTROPY, IS_MEAL),
+    "shopping_entropy": (_ENTROPY, "purpose = 'shop' AND minute IS NOT NULL"),
+    "library_entropy": (_ENTROPY, "purpose = 'library' AND minute IS NOT NULL"),
 }
 
 
 def measure_figures(con: DuckDBPyConnection) -> pd.DataFrame:
     """A row for each student who bought something. Needs the tables `visits` and `calendar`."""
-    columns = {name: f"coalesce({total}, 0)" for name, (total, _) in _RATES.items()}
-    columns |= _HABITS | _price_shares(con)
-    habits = con.execute(f"""
-        SELECT student, {SPENDING_SUMMARY}, {", ".join(f"{sql} AS {name}" for name, sql in columns.items())}
-        FROM visits LEFT JOIN calendar USING (day) GROUP BY student
-    """).df()
-    figures = con.execute(_ATTENDANCE).df().merge(habits, on="student").set_index("student").astype(float)
-    for name, (_, days) in _RATES.items():
-        figures[name] *= days / figures["term_days"]
+    summary = {"meals": (MEALS, IS_MEAL), "meal_price": (MEAL_PRICE, IS_MAIN_MEAL)}
+    habits = _aggregate(con, summary | _TOTALS | _HABITS | _price_shares(con))
+    figures = con.execute(_ATTENDANCE).df().set_index("student").join(habits).astype(float)
+    figures = figures.fillna(dict.fromkeys(["meals", *_TOTALS], 0))
+    for name in _TOTALS:
+        figures[name] *= (1 if name == "daily_spend" else 30) / figures["term_days"]
     counts = dict.fromkeys(("active_days", "active_term_days", "meals"), "int64")
     # Threads add floats in any order; rounding keeps a rerun's ties, and so its ranks, the same.
-    return figures.drop(columns=["term_days", "spend"]).round(8).astype(counts).sort_index()
+    return figures.drop(columns="term_days").round(8).astype(counts).sort_index()
 
 
-def _price_shares(con: DuckDBPyConnection) -> dict[str, str]:
-    """SQL for the share of a student's lunches and dinners at or under each campus percentile."""
+def _aggregate(con: DuckDBPyConnection, aggregates: Aggregates) -> pd.DataFrame:
+    """A query for each set of visits, which is much quicker than a filter on each aggregate."""
+    columns = defaultdict(list)
+    for name, (aggregate, visits) in aggregates.items():
+        columns[visits].append(f"{aggregate} AS {name}")
+    query = "SELECT student, {} FROM visits LEFT JOIN calendar USING (day) WHERE {} GROUP BY student"
+    parts = (con.execute(query.format(", ".join(each), visits)).df() for visits, each in columns.items())
+    return pd.concat([part.set_index("student") for part in parts], axis=1)[list(aggregates)]
+
+
+def _price_shares(con: DuckDBPyConnection) -> Aggregates:
+    """The share of a student's lunches and dinners at or under each campus percentile."""
     tally = con.execute(f"SELECT fen, count(*) AS n FROM visits WHERE {IS_MAIN_MEAL} GROUP BY fen").df()
     if tally.empty:
-        return dict.fromkeys(PRICE_SHARES, "NULL")
+        return dict.fromkeys(PRICE_SHARES, ("NULL", IS_MAIN_MEAL))
     prices = np.percentile(tally["fen"], PRICE_PERCENTILES, weights=tally["n"], method="inverted_cdf")
     return {
-        name: f"avg((fen <= {price})::INTEGER) FILTER ({IS_MAIN_MEAL})"
+        name: (f"avg((fen <= {price})::INTEGER)", IS_MAIN_MEAL)
         for name, price in zip(PRICE_SHARES, prices, strict=True)
     }

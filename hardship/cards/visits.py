@@ -13,11 +13,11 @@ IS_MEAL = "(purpose IN ('breakfast', 'lunch', 'dinner') AND fen > 0)"
 IS_MAIN_MEAL = "(purpose IN ('lunch', 'dinner') AND fen > 0)"
 IS_SPENDING = "(purpose <> 'topup')"
 
+MEALS = f"count(*) FILTER ({IS_MEAL})"
+MEAL_PRICE = f"avg(fen) FILTER ({IS_MAIN_MEAL}) / 100"
 # Columns that any grouping of `visits` can select.
 SPENDING_SUMMARY = f"""
-    coalesce(sum(fen) FILTER ({IS_SPENDING}), 0) / 100 AS spend,
-    count(*) FILTER ({IS_MEAL}) AS meals,
-    avg(fen) FILTER ({IS_MAIN_MEAL}) / 100 AS meal_price
+    coalesce(sum(fen) FILTER ({IS_SPENDING}), 0) / 100 AS spend, {MEALS} AS meals, {MEAL_PRICE} AS meal_price
 """
 
 
@@ -39,27 +39,36 @@ def known_merchants(con: DuckDBPyConnection, kinds: Mapping[str, MerchantKind]) 
         yield
 
 
+def positions(parameter: str, name: str, position: str) -> str:
+    """A query that numbers, from zero, the list of names in that parameter."""
+    names = f"{parameter}::VARCHAR[]"
+    return f"SELECT unnest({names}) AS {name}, unnest(range(len({names})))::INTEGER AS {position}"
+
+
 def visits_query(hours: MealHours) -> str:
     """A row for each student, day and purpose, so that the swipes of one sitting are one meal.
 
     `purpose` is a meal's name, `snack` (a canteen outside meal hours), `topup`, or another merchant kind.
     `fen` is net of refunds, and `minute` is the first purchase's, from midnight. Subsidies stop here.
     """
-    sittings = " ".join(
-        f"WHEN hour(moment) >= {first:d} AND hour(moment) < {over:d} THEN '{meal}'"
-        for meal, (first, over) in asdict(hours).items()
+    sittings = asdict(hours)
+    # Grouping by an enumeration, and filtering on it, take half the time that they do with text.
+    purpose = f"ENUM{(*sittings, 'snack', 'topup', *map(str, MerchantKind))}"
+    by_hour = " ".join(
+        f"WHEN clock >= {60 * first:d} AND clock < {60 * over:d} THEN '{meal}'::{purpose}"
+        for meal, (first, over) in sittings.items()
     )
     return f"""
         SELECT student, moment::DATE AS day,
-               CASE WHEN kind = '{RowKind.TOPUP}' THEN 'topup'
+               CASE WHEN kind = '{RowKind.TOPUP}' THEN 'topup'::{purpose}
                     WHEN sells IN ('{MerchantKind.MEALS}', '{MerchantKind.PRIVATE_MEALS}')
-                        THEN CASE {sittings} ELSE 'snack' END
-                    ELSE coalesce(sells, '{MerchantKind.OTHER}') END AS purpose,
+                        THEN CASE {by_hour} ELSE 'snack'::{purpose} END
+                    ELSE coalesce(sells, '{MerchantKind.OTHER}'::{purpose}) END AS purpose,
                sum(if(kind = '{RowKind.REFUND}', -fen, fen))::BIGINT AS fen,
-               count(*) FILTER (kind <> '{RowKind.REFUND}')::INTEGER AS swipes,
-               min(hour(moment) * 60 + minute(moment)) FILTER (kind = '{RowKind.PURCHASE}')::SMALLINT
-                   AS minute
-        FROM transactions LEFT JOIN merchant_kinds USING (merchant)
+               sum((kind <> '{RowKind.REFUND}')::INTEGER)::INTEGER AS swipes,
+               min(if(kind = '{RowKind.PURCHASE}', clock, NULL)) AS minute
+        FROM (SELECT *, (epoch_ms(moment) // 60000 % 1440)::SMALLINT AS clock FROM transactions)
+        LEFT JOIN (SELECT merchant, sells::{purpose} AS sells FROM merchant_kinds) USING (merchant)
         WHERE kind <> '{RowKind.SUBSIDY}'
         GROUP BY ALL
     """
