@@ -1,9 +1,12 @@
 """Time AidPortal beside the usual tools, and print each result against its target."""
 
 import argparse
+import os
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from benchmarks.speed.measuring import measure
 
 # Each is a module of this package, with a function `compare(work: Path) -> None`.
 USUAL_PARTS = ["imports", "features", "run", "week", "ffm", "forest"]
@@ -23,8 +26,16 @@ def main() -> None:
     with TemporaryDirectory() as temporary:
         work = (options.work or Path(temporary)).resolve()
         work.mkdir(parents=True, exist_ok=True)
+        _compile_libraries(work)
         for part in options.parts or USUAL_PARTS:
             import_module(f"benchmarks.speed.{part}").compare(work)
+
+
+def _compile_libraries(work: Path) -> None:
+    """An installed program has its bytecode, so neither side is timed compiling it."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(work / "bytecode")
+    measure("-c", "import hardship.screening, pyarrow.csv, pyarrow.dataset, pyarrow.parquet")
 
 
 if __name__ == "__main__":

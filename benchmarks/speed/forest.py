@@ -1,0 +1,47 @@
+"""The forest outlier scale against the dense table of proximities. Both times include growing the forest."""
+
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.speed.measuring import call, heading, judge, report, show, timed
+from benchmarks.speed.sheets import draw
+
+USUAL, LARGE = 5000, 30_000
+
+
+def compare(work: Path) -> None:
+    heading("Forest outlier scale")
+    theirs, their_figures = call("forest.densely", USUAL)
+    ours, our_figures = call("forest.with_aidportal", USUAL)
+    show(f"dense, {USUAL:,} rows", theirs)
+    show(f"AidPortal, {USUAL:,} rows", ours)
+    judge("times as fast", theirs.seconds / ours.seconds, least=3)
+    judge("difference in the scales' total", abs(their_figures["total"] - our_figures["total"]), most=1e-6)
+    large = show(f"AidPortal, {LARGE:,} rows", call("forest.with_aidportal", LARGE)[0])
+    judge("megabytes", large.megabytes, most=1024)
+
+
+def with_aidportal(size: str) -> None:
+    from hardship import ForestOutlierScale
+
+    answers, levels = draw(int(size))
+    with timed():
+        scale = ForestOutlierScale(random_state=0).fit(answers, levels).outlier_scale_
+    report(total=abs(scale).sum())
+
+
+def densely(size: str) -> None:
+    from scipy.stats import median_abs_deviation
+    from sklearn.ensemble import RandomForestClassifier
+
+    answers, levels = draw(int(size))
+    with timed():
+        leaves = RandomForestClassifier(random_state=0).fit(answers, levels).apply(answers)
+        shared = np.zeros((len(levels), len(levels)), np.float32)
+        for tree in np.ascontiguousarray(leaves.T, np.int32):
+            shared += tree[:, None] == tree
+        squares = (shared**2 * (levels[:, None] == levels)).sum(axis=1, dtype=float) / leaves.shape[1] ** 2
+        raws = [len(levels) / squares[levels == level] for level in np.unique(levels)]
+        scales = [(raw - np.median(raw)) / median_abs_deviation(raw, scale="normal") for raw in raws]
+    report(total=abs(np.concatenate(scales)).sum())

@@ -1,0 +1,35 @@
+"""Work that has no command of its own. Importing this starts Django on the environment's installation."""
+
+from datetime import date
+from unittest.mock import patch
+
+import django
+
+from benchmarks.speed.inputs import ROUND
+from benchmarks.speed.measuring import timed
+
+django.setup()
+
+
+def behaviour() -> None:
+    """Every feature of every student, from all the cards held. Merchants are surveyed on the way."""
+    from apps.campus.models import Student
+    from apps.cards.behaviour import behaviour_of
+    from hardship.vocabulary import MealHours
+
+    behaviour_of(list(Student.objects.values_list("number", flat=True)), (date.min, date.max), MealHours())
+
+
+def screening() -> None:
+    """A whole run, from reading the round to storing its results, with the features measured beforehand."""
+    from django.core.management import call_command
+
+    from apps.campus.rounds import round_named
+    from apps.screening import job
+    from apps.screening.inputs import gather
+    from apps.screening.tables import behaviour_for
+
+    round = round_named(ROUND)
+    ready = behaviour_for(round, gather(round))
+    with patch.object(job, "behaviour_for", return_value=ready), timed():
+        call_command("screen", round=ROUND)
