@@ -5,7 +5,7 @@ import pandas as pd
 
 from apps.campus.models import Round
 from apps.campus.models.students import EnrolmentQuerySet
-from apps.cards.behaviour import behaviour_of
+from apps.cards.behaviour import figures_of
 from apps.cards.holdings import holdings
 from hardship.screening.features import MIN_MEALS
 
@@ -17,5 +17,5 @@ def habits_of(
     numbers = list(enrolments.filter(student__declined_cards=False).values_list("student__number", flat=True))
     if not (dates and numbers and holdings().files):
         return pd.DataFrame(columns=list(names), dtype=float)
-    figures = behaviour_of(numbers, dates, round.hours).figures
+    figures = figures_of(numbers, dates, round.hours)
     return figures.loc[figures["meals"] >= MIN_MEALS, list(names)]
