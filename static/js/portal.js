@@ -1,5 +1,8 @@
 // Small behaviours that any page asks for by attribute.
 
+// The menu's group that holds this page starts open.
+document.querySelector(".side details:has([aria-current])")?.setAttribute("open", "");
+
 // <form data-confirm="Question?"> asks before it is sent.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
