@@ -1,11 +1,10 @@
 """What screening and review may know of the applications. Callers check who may see the student."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.translation import gettext
 
@@ -13,7 +12,7 @@ from apps.campus.models import Enrolment, Round
 from apps.questionnaires import household
 from apps.questionnaires.checks import contradictions
 from apps.questionnaires.definition import Form, Kind, Mark, Question
-from apps.questionnaires.models import Application, FormVersion
+from apps.questionnaires.models import Application
 from apps.questionnaires.office.digests import digest
 from apps.questionnaires.office.inputs import DERIVED, InputReader, Inputs, ever_asked, form_of, in_words
 from apps.questionnaires.office.models import AgencyEntry
@@ -51,6 +50,11 @@ class SpecialGroup:
     declared: bool
 
 
+def applications_in(round: Round) -> QuerySet[Application]:
+    """Those that count. Found by their form, which spares reading every student."""
+    return Application.objects.counted().filter(version__in=round.form_versions.all())
+
+
 def sheets(round: Round, teaching: Round | None = None) -> dict[str, Sheet]:
     """The applicants by student number. The latest form's switches hold for every version's answers.
 
@@ -84,7 +88,7 @@ def describe(round: Round) -> Callable[[str, Any], tuple[str, str]]:
 
 def answers_version(round: Round) -> str:
     """Changes with what `sheets` gives, and not with drafts or wording. Empty while nobody has applied."""
-    applications = Application.objects.counted().filter(enrolment__round=round).order_by("pk")
+    applications = applications_in(round).order_by("pk")
     submissions = list(applications.values_list("pk", Cast("submitted_at", TextField())))
     if not submissions:
         return ""
@@ -122,17 +126,16 @@ def special_groups(enrolment: Enrolment) -> list[SpecialGroup]:
     return list(dict.fromkeys(groups))
 
 
-def in_special_group() -> Q:
-    """For `Enrolment.objects.filter`. It reads the forms, so call it once for a queryset."""
-    forms = defaultdict(list)
-    for version in FormVersion.objects.all():
-        forms[version.round_id].append(version.form)
-    found = Q(Exists(AgencyEntry.objects.filter(enrolment=OuterRef("pk"))))
-    own = Application.objects.counted().filter(enrolment=OuterRef("pk"))
-    for round_id, versions in forms.items():
-        if keys := [question.key for question in ever_asked(versions).marked(Mark.SPECIAL_GROUPS)]:
-            found |= Q(Exists(own.filter(answers__has_any_keys=keys)), round_id=round_id)
-    return found
+def in_special_group(round: Round, within: Iterable[int] | None = None) -> Q:
+    """For `round.enrolments.filter`. Given some enrolment IDs, it reads only their answers."""
+    declared, entered = applications_in(round), AgencyEntry.objects.all()
+    if within is not None:
+        declared = Application.objects.counted().filter(enrolment__in=within)
+        entered = entered.filter(enrolment__in=within)
+    found = entered.order_by().values("enrolment")
+    if keys := [question.key for question in _ever_asked(round).marked(Mark.SPECIAL_GROUPS)]:
+        found = found.union(declared.filter(answers__has_any_keys=keys).values("enrolment"), all=True)
+    return Q(pk__in=found)
 
 
 def _scoring(round: Round, teaching: Round | None = None) -> tuple[InputReader, list[Rule]]:

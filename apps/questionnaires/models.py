@@ -88,6 +88,14 @@ class Application(models.Model):
 
     objects = ApplicationQuerySet.as_manager()
 
+    class Meta:
+        # Enough to count a round's applicants, and to see that they have changed, without reading answers.
+        indexes = [
+            models.Index(
+                fields=["version", "status", "enrolment", "submitted_at"], name="application_by_status"
+            )
+        ]
+
     def __str__(self) -> str:
         return str(self.enrolment)
 

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from apps.campus.models import Round
 from apps.questionnaires.evidence import in_special_group
-from apps.questionnaires.models import COUNTED, Application
-from apps.questionnaires.office.models import AgencyEntry
+from apps.questionnaires.models import COUNTED
 from apps.review.models import Decision, FlagClosure, Outcome
-from apps.screening.models import RaisedFlag, Run
+from apps.screening.models import RaisedFlag, Result, Run
 from hardship.vocabulary import Flag
 
 OPEN = "open"
@@ -43,7 +42,7 @@ class Flags:
         if flag := conditions.get("flag"):
             return Q(pk__in=special if flag == Flag.SPECIAL_GROUP else raised)
         # A union can be looked up by key, where an OR would read every student.
-        return Q(pk__in=raised.union(special))
+        return Q(pk__in=raised.union(special, all=True))
 
     def states(self) -> dict[int, dict[str, str]]:
         """By enrolment ID and then by flag."""
@@ -58,27 +57,25 @@ class Flags:
         applied = Q(flag=Flag.NOT_REAPPLIED, result__enrolment__application__status__in=COUNTED)
         holds = Q(listed_now=F("result__listed_rank")) & ~applied
         raised = (
-            RaisedFlag.objects.filter(result__run=self.run.pk if self.run else 0)
+            self._raised()
             .alias(listed_now=Coalesce("result__enrolment__listing__level__rank", 0))
             .annotate(case=F("result__enrolment"))
             .annotate(state=_answered_or(Case(When(holds, then=Value(OPEN)), default=Value(OVERTAKEN))))
         )
         # These students must reach a counsellor whether or not the round is ever screened.
         special = (
-            self.round.enrolments.filter(in_special_group(), listing__level=None)
+            self.round.enrolments.filter(in_special_group(self.round, self.within), listing__level=None)
             .annotate(case=F("pk"), flag=Value(Flag.SPECIAL_GROUP.value))
             .annotate(state=_answered_or(Value(OPEN)))
         )
-        if self.within is None:
-            # Said twice, so that the database starts from the few flags and applications.
-            known = Application.objects.values("enrolment").union(
-                AgencyEntry.objects.order_by().values("enrolment")
-            )
-            return [
-                raised.filter(result__in=RaisedFlag.objects.values("result")),
-                special.filter(pk__in=known),
-            ]
-        return [raised.filter(case__in=self.within), special.filter(case__in=self.within)]
+        return [raised, special]
+
+    def _raised(self) -> QuerySet[RaisedFlag]:
+        run = self.run.pk if self.run else 0
+        if self.within is not None:
+            return RaisedFlag.objects.filter(result__run=run, result__enrolment__in=self.within)
+        # With a join, SQLite would start from the run's many results and not from the few flags.
+        return RaisedFlag.objects.filter(Exists(Result.objects.filter(pk=OuterRef("result"), run=run)))
 
 
 def _answered_or(otherwise: Expression) -> Coalesce:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -45,7 +46,7 @@ class Offer:
     user: User
     levels: list[Level]
 
-    @property
+    @cached_property
     def stage(self) -> Stage | None:
         return self.case.course.stage_for(self.user)
 
@@ -64,7 +65,7 @@ class Offer:
         names = {0: gettext("Not recognised"), **{level.rank: str(level) for level in self.levels}}
         return [(str(rank), name, str(rank)) for rank, name in names.items()] if self.stage else []
 
-    @property
+    @cached_property
     def other_options(self) -> list[tuple[str, str, str]]:
         case, course = self.case, self.case.course
         if course.has(Outcome.STEP_ASIDE, by=self.user):

@@ -7,19 +7,20 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
-from django.db.models import F, FilteredRelation, OrderBy, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import F, OrderBy, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import User
-from apps.campus.models import Enrolment, Round, Status
+from apps.campus.models import Enrolment, Status
 from apps.committee.models import Listing
 from apps.questionnaires import models as applications
+from apps.questionnaires.evidence import applications_in
 from apps.review import cases, routing
 from apps.review.flags import LEADING, OPEN, Flags
 from apps.review.models import Outcome, Progress, Stage
+from apps.review.selection import Selection
 from apps.review.stages import stages_of
-from apps.screening.models import Run
+from apps.screening.models import Result
 from apps.screening.wording import FLAGS
 from hardship.vocabulary import Flag
 
@@ -43,17 +44,7 @@ REVEALING = ("agreed", *LEADING)
 
 
 @dataclass(frozen=True)
-class Queue:
-    user: User
-    round: Round
-    college: int | None = None
-    school_class: int | None = None
-    search: str = ""
-
-    @cached_property
-    def run(self) -> Run | None:
-        return self.round.runs.defer("report").first()
-
+class Queue(Selection):
     @cached_property
     def flags(self) -> Flags:
         return Flags(self.round, self.run, self._narrowed)
@@ -84,24 +75,27 @@ class Queue:
 
     def counts(self) -> dict[str, int]:
         """Flags are counted from their own few rows, so their states are worked out once."""
-        gone = (
-            set()
-            if self.search
-            else set(self.scope().filter(status=Status.LEFT).values_list("pk", flat=True))
-        )
-        flagged = {pk: flags for pk, flags in self.flags.states().items() if pk not in gone}
-        aside = self._entered(Outcome.STEP_ASIDE)
-        agreed = set(self._current().filter(self._both_list()).values_list("pk", flat=True)) - set(flagged)
+        flagged, aside = self._flag_states, self._entered(Outcome.STEP_ASIDE)
+        both = self._current("agreed").filter(self._both_list()).values_list("pk", flat=True)
         by_flag = Counter(flag for flags in flagged.values() for flag in flags)
         counts = {
-            **{view: self.count(view) for view in ("waiting", "listed", "applied", "unknown", "all")},
+            "waiting": self.count("waiting"),
+            **self._sizes(),
             **{flag: by_flag[flag] for flag in FLAGS},
             "todo": sum(OPEN in flags.values() and pk not in aside for pk, flags in flagged.items()),
             "later": sum(Outcome.LATER in flags.values() for flags in flagged.values()),
             "flagged": len(flagged),
-            "agreed": len(agreed),
+            "agreed": len(set(both) - set(flagged)),
         }
         return counts | {view: self.count(view) for view in REVEALING if self.is_veiled}
+
+    def still_to_see(self) -> int:
+        """How many are in "todo" or "later"."""
+        aside = self._entered(Outcome.STEP_ASIDE)
+        return sum(
+            Outcome.LATER in flags.values() or (OPEN in flags.values() and pk not in aside)
+            for pk, flags in self._flag_states.items()
+        )
 
     def agreed_ranks(self, ids: Iterable[int]) -> dict[int, int]:
         """For those of the cases that can be confirmed in one step."""
@@ -109,52 +103,57 @@ class Queue:
         return dict(self._members("unanimous").filter(pk__in=ids).values_list("pk", rank))
 
     def waiting_at(self, stage: Stage) -> QuerySet[Enrolment]:
-        return self.under_way().filter(routing.waiting_for(self.user, stage, self.stages))
+        return self.under_way(stage).filter(routing.waiting_for(self.user, stage, self.stages))
 
-    def under_way(self) -> QuerySet[Enrolment]:
-        """No more than those who may have a case at some stage, to spare reading the whole campus."""
-        if self._narrowed is not None:
-            return self.scope()
-        applied = applications.Application.objects.values("enrolment")
-        return self.scope().filter(pk__in=applied.union(Progress.objects.values("enrolment")))
+    def under_way(self, *stages: Stage) -> QuerySet[Enrolment]:
+        """All who have a case at these stages, and some who have not."""
+        numbers = [stage.number for stage in stages]
+        applied = [applications_in(self.round)] if self.stages[0].number in numbers else []
+        return self._among(Progress.objects.filter(stage__in=numbers), *applied)
 
-    def scope(self) -> QuerySet[Enrolment]:
-        enrolments = self.round.enrolments.all()
-        if self._narrowed is not None:
-            enrolments = enrolments.filter(pk__in=self._narrowed)
-        in_run = Q(results__run=self.run.pk if self.run else 0)
-        return enrolments.alias(result=FilteredRelation("results", condition=in_run))
+    def _current(self, view: str) -> QuerySet[Enrolment]:
+        start = self.scope()
+        if view in ("listed", "agreed"):
+            start = self._among(self._listings())
+        elif view == "applied":
+            start = self._among(applications_in(self.round))
+        # Leavers leave the queues, but can still be looked up.
+        return start if self.search else start.filter(status=Status.ENROLLED)
 
     @cached_property
-    def _narrowed(self) -> "QuerySet[Enrolment, int] | None":
-        """A subquery for the database to start from, unless the user may see, and asks for, everyone."""
-        if (
-            self.user.is_office
-            and self.user.is_active
-            and not (self.search or self.college or self.school_class)
-        ):
-            return None
-        enrolments = Enrolment.objects.visible_to(self.user)
-        if self.search:
-            enrolments = enrolments.matching(self.search)
-        if self.college:
-            enrolments = enrolments.filter(college=self.college)
-        if self.school_class:
-            enrolments = enrolments.filter(school_class=self.school_class)
-        return enrolments.values_list("pk", flat=True)
+    def _gone(self) -> "QuerySet[Enrolment, int]":
+        gone = self.scope().none() if self.search else self.scope().filter(status=Status.LEFT)
+        return gone.values_list("pk", flat=True)
 
-    def _current(self) -> QuerySet[Enrolment]:
-        # Leavers leave the queues, but can still be looked up.
-        return self.scope() if self.search else self.scope().filter(status=Status.ENROLLED)
+    @cached_property
+    def _flag_states(self) -> dict[int, dict[str, str]]:
+        gone = set(self._gone)
+        return {pk: flags for pk, flags in self.flags.states().items() if pk not in gone}
+
+    def _sizes(self) -> dict[str, int]:
+        """The whole campus is counted in indexes, less its leavers, and not student by student."""
+        if not self.is_whole_campus:
+            return {view: self.count(view) for view in ("listed", "applied", "unknown", "all")}
+        ranked = Result.objects.filter(run=self.run.pk if self.run else 0, rank__isnull=False)
+        listed, applied, known = (
+            rows.exclude(enrolment__in=self._gone).count()
+            for rows in (self._listings(), applications_in(self.round), ranked)
+        )
+        everyone = self.count("all")
+        return {"listed": listed, "applied": applied, "unknown": everyone - known, "all": everyone}
+
+    def _listings(self) -> QuerySet[Listing]:
+        return Listing.objects.filter(level__in=self.round.levels.all())
 
     def _members(self, view: str) -> QuerySet[Enrolment]:
         if view == "waiting":
             # A case that is under way is seen to its end, even if the student has left.
             mine = (routing.waiting_for(self.user, stage, self.stages) for stage in self.stages)
-            return self.under_way().filter(reduce(or_, mine))
+            quick = routing.may_reach_office(self.stages) if self.is_whole_campus else Q()
+            return self.under_way(*self.stages).filter(quick, reduce(or_, mine))
         if view == "unanimous":
             return self._members("waiting").filter(self._unanimous())
-        members = self._current().filter(self._condition(view))
+        members = self._current(view).filter(self._condition(view))
         if self.is_veiled and view in REVEALING:
             return members.filter(routing.entered_by(self.user, Outcome.LEVEL))
         return members

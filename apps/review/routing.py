@@ -14,7 +14,7 @@ from apps.accounts.models import Role, User
 from apps.accounts.refusal import Refusal
 from apps.campus.models import College, Enrolment, SchoolClass
 from apps.questionnaires.models import COUNTED
-from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Stage
+from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Progress, Stage
 
 
 def waiting_at(stage: Stage, stages: Sequence[Stage]) -> Q:
@@ -34,6 +34,14 @@ def waiting_for(user: User, stage: Stage, stages: Sequence[Stage]) -> Q:
     for lower in range(stage.number, own):
         condition &= ~_has_staff(ROLES[lower])
     return condition
+
+
+def may_reach_office(stages: Sequence[Stage]) -> Q:
+    """True of every case that waits for the office, and quick to rule out most others."""
+    if stages[0].role == Role.OFFICE:
+        return Q()
+    arrived = Progress.objects.filter(stage=HIGHEST_STAGE[Role.OFFICE]).values("enrolment")
+    return Q(pk__in=arrived) | ~_has_staff(Role.COLLEGE)
 
 
 def entered_by(user: User, outcome: Outcome) -> Q:
@@ -66,14 +74,17 @@ def holders(cases: QuerySet[Enrolment], stage: int) -> QuerySet[User]:
 
 
 def _has_staff(role: Role) -> Q:
-    def anyone(links: QuerySet[Any]) -> Q:
-        aside = Decision.objects.filter(
-            outcome=Outcome.STEP_ASIDE, actor=OuterRef("user"), enrolment=OuterRef(OuterRef("pk"))
-        )
-        return Q(Exists(links.filter(~Exists(aside), user__role=role, user__is_active=True)))
+    asides = Decision.objects.filter(outcome=Outcome.STEP_ASIDE)
 
-    in_college = anyone(College.staff.through.objects.filter(college=OuterRef("college")))
+    def anyone(links: QuerySet[Any], unit: str, field: str) -> Q:
+        links = links.filter(user__role=role, user__is_active=True)
+        aside = asides.filter(actor=OuterRef("user"), enrolment=OuterRef(OuterRef("pk")))
+        remaining = Exists(links.filter(~Exists(aside), **{unit: OuterRef(field)}))
+        # Staff are looked up case by case only for the few cases from which someone has stepped aside.
+        staffed = Q((f"{field}__in", links.values(unit)))
+        return staffed & (~Q(pk__in=asides.values("enrolment")) | remaining)
+
+    in_college = anyone(College.staff.through.objects.all(), "college", "college")
     if role == Role.COLLEGE:
         return in_college
-    in_class = SchoolClass.counsellors.through.objects.filter(schoolclass=OuterRef("school_class"))
-    return anyone(in_class) | in_college
+    return anyone(SchoolClass.counsellors.through.objects.all(), "schoolclass", "school_class") | in_college

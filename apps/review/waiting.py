@@ -19,7 +19,7 @@ def waiting_for(user: User, round: Round) -> list[Waiting]:
         label = gettext("Cases to decide: %(stage)s") % {"stage": stage}
         items.append(Waiting(label, own, reverse("review:table", query=query), stage.is_overdue))
         if stage.is_overdue and stage.number < HIGHEST_STAGE[user.role]:
-            late += queue.under_way().filter(routing.waiting_at(stage, queue.stages)).count() - own
+            late += queue.under_way(stage).filter(routing.waiting_at(stage, queue.stages)).count() - own
     label = gettext("Cases overdue at an earlier stage")
     items.append(Waiting(label, late, reverse("review:progress", query=query), overdue=True))
     return [item for item in items if item.count]

@@ -114,6 +114,7 @@ class Result(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "enrolment"], name="one_result_per_run")]
+        indexes = [models.Index(fields=["run", "rank", "enrolment"], name="result_by_rank")]
 
     def __str__(self) -> str:
         return f"{self.run} {self.enrolment_id}"

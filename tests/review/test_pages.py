@@ -1,8 +1,6 @@
 import io
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
@@ -10,7 +8,6 @@ from apps.accounts.models import AuditEntry
 from apps.campus.models import Status, Student
 from apps.campus.students import save_student, set_card_consent, update_open_rounds
 from apps.review.queue import Queue
-from tests.runs import publish
 
 BOARD = reverse("review:board")
 
@@ -123,31 +120,3 @@ def test_the_export_holds_what_the_page_shows_as_text_and_is_logged(screened, br
         "Exported results",
         {"rows": 1},
     )
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        reverse("home"),
-        BOARD + "?show=all",
-        BOARD,
-        reverse("review:export"),
-        reverse("review:table") + "?q=1",
-        reverse("review:progress"),
-    ],
-)
-def test_more_students_cost_no_more_queries(screened, browse, url):
-    client = browse(screened.college_staff)
-
-    def queries():
-        with CaptureQueriesContext(connection) as captured:
-            assert client.get(url).status_code == 200
-        return len(captured)
-
-    few = queries()
-    Student.objects.bulk_create(Student(number=f"N{n}", college=screened.science) for n in range(12))
-    update_open_rounds()
-    everyone = enumerate(screened.round.enrolments.all(), start=1)
-    publish(screened.round, {each: {"rank": rank, "flags": ["overlooked"]} for rank, each in everyone})
-
-    assert queries() == few

@@ -104,6 +104,10 @@ class Enrolment(Placement):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "student"], name="one_enrolment_per_round")]
+        indexes = [
+            models.Index(fields=["round", field], name=f"enrolment_by_{field}")
+            for field in ("status", "college", "school_class")
+        ]
 
     def __str__(self) -> str:
         return str(self.student)

@@ -12,8 +12,9 @@ from apps.awards.models import Award
 from apps.campus.models import College, Round, SchoolClass, Status, Student
 from apps.cards.holdings import holdings
 from apps.committee.listing import rounds_with_complete_list
+from apps.committee.models import Listing
 from apps.outcomes.results import is_released, undecided
-from apps.questionnaires.models import Application
+from apps.questionnaires.evidence import applications_in
 from apps.questionnaires.versions import is_accepting
 from apps.review.queue import Queue
 from apps.screening.report import changed_inputs
@@ -105,7 +106,7 @@ def _cards() -> Step:
 
 
 def _applications(round: Round) -> Step:
-    count = Application.objects.counted().filter(enrolment__round=round).count()
+    count = applications_in(round).count()
     if count or is_accepting(round):
         detail, action = (
             gettext("Submitted: %(count)s.") % {"count": intcomma(count)},
@@ -121,7 +122,7 @@ def _applications(round: Round) -> Step:
 def _list(round: Round) -> Step:
     latest = rounds_with_complete_list(round).first()
     if latest:
-        listed = latest.enrolments.filter(listing__level__isnull=False).count()
+        listed = Listing.objects.filter(level__round=latest).count()
         detail = gettext("Students on the list of %(round)s: %(count)s.") % {
             "round": latest,
             "count": intcomma(listed),
@@ -155,7 +156,7 @@ def _run(queue: Queue) -> Step:
 
 
 def _review(queue: Queue) -> Step:
-    flags, cases = queue.count("todo") + queue.count("later"), undecided(queue.round).count()
+    flags, cases = queue.still_to_see(), undecided(queue.round).count()
     if queue.run or cases:
         detail = gettext(
             "Applicants without a result: %(cases)s. Flagged students still to be seen: %(flags)s."

@@ -45,7 +45,9 @@ def board(request: SignedInRequest) -> HttpResponse:
         page = Paginator(queue.ids(view), PAGE_ROWS).get_page(request.GET.get("page"))
         context |= {"title": VIEWS[view], "page": page, "cases": queue.load(page)}
     else:
-        context |= {name: queue.first(name, PANE_ROWS) for name in ("listed", "flagged")}
+        listed, flagged = (list(queue.ids(name)[:PANE_ROWS]) for name in ("listed", "flagged"))
+        cases = queue.load(listed + flagged)
+        context |= {"listed": cases[: len(listed)], "flagged": cases[len(listed) :]}
     return render(request, "review/board.html", context)
 
 

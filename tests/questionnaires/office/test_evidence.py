@@ -62,9 +62,15 @@ def test_special_groups_declared_or_listed(campus, submit, bring):
         ("低保", "民政"),
         ("Orphan", "Declared by the student"),
     ]
-    assert set(Enrolment.objects.filter(evidence.in_special_group())) == {campus.own, campus.classless}
+    assert set(Enrolment.objects.filter(evidence.in_special_group(campus.round))) == {
+        campus.own,
+        campus.classless,
+    }
     undo(campus.office, upload)
-    assert set(Enrolment.objects.exclude(evidence.in_special_group())) == {campus.classless, campus.other}
+    assert set(Enrolment.objects.exclude(evidence.in_special_group(campus.round))) == {
+        campus.classless,
+        campus.other,
+    }
 
 
 def test_an_agency_list_with_a_column_for_each_group(campus, bring):
@@ -80,7 +86,7 @@ def test_an_agency_list_finds_students_by_the_rosters_national_ids(campus, bring
     roster = bring(f"学号,身份证号\nS1,{NATIONAL_ID}\nS2,1.10105E+17\nS3,\n", "roster")
     assert NATIONAL_ID not in str([*Student.objects.values(), roster.findings, roster.receipt])
     assert set(reasons(bring(text, "special-groups"))) == {3, 4}
-    assert list(Enrolment.objects.filter(evidence.in_special_group())) == [campus.own]
+    assert list(Enrolment.objects.filter(evidence.in_special_group(campus.round))) == [campus.own]
     twice = bring(f"学号,身份证号\nS1,\nS2,{NATIONAL_ID}\nS3,\n", "roster")
     with pytest.raises(Refusal, match="Several students have this national ID: S1, S2"):
         bring(text, "special-groups")

@@ -1,0 +1,70 @@
+"""The students of a round whom a user may see and has asked for, found without reading all the others."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import F, FilteredRelation, Q, QuerySet
+
+from apps.accounts.models import User
+from apps.campus.models import Enrolment, Round, Student
+from apps.campus.models.students import student_search
+from apps.screening.models import Run
+
+
+@dataclass(frozen=True)
+class Selection:
+    user: User
+    round: Round
+    college: int | None = None
+    school_class: int | None = None
+    search: str = ""
+
+    @cached_property
+    def run(self) -> Run | None:
+        return self.round.runs.defer("report").first()
+
+    @property
+    def is_whole_campus(self) -> bool:
+        return (
+            self.user.is_office
+            and self.user.is_active
+            and not (self.search or self.college or self.school_class)
+        )
+
+    def scope(self) -> QuerySet[Enrolment]:
+        """With each student's `result` in the run, to filter and order by."""
+        return self._with_ids(self._narrowed)
+
+    def _among(self, *rows: QuerySet[Any]) -> QuerySet[Enrolment]:
+        """In place of `scope`, before a filter that only students with one of these rows can pass."""
+        if not self.is_whole_campus:
+            return self.scope()
+        first, *others = (each.values("enrolment") for each in rows)
+        return self._with_ids(first.union(*others, all=True) if others else first)
+
+    @cached_property
+    def _narrowed(self) -> "QuerySet[Enrolment, int] | None":
+        """A subquery for the database to start from."""
+        if self.is_whole_campus:
+            return None
+        enrolments = Enrolment.objects.visible_to(self.user)
+        if self.search and self.user.is_office:
+            # The roster holds each student once, and the enrolments once for every round.
+            enrolments = enrolments.filter(student__in=Student.objects.filter(student_search(self.search)))
+        elif self.search:
+            enrolments = enrolments.matching(self.search)
+        if self.college:
+            enrolments = enrolments.filter(college=self.college)
+        if self.school_class:
+            enrolments = enrolments.filter(school_class=self.school_class)
+        return enrolments.values_list("pk", flat=True)
+
+    def _with_ids(self, ids: QuerySet[Any, Any] | None) -> QuerySet[Enrolment]:
+        enrolments = self.round.enrolments.all()
+        if ids is not None:
+            # Adding zero hides the round's indexes, by which SQLite would otherwise read every student.
+            found = Enrolment.objects.filter(pk__in=ids).alias(own_round=F("round") + 0)
+            enrolments = found.filter(own_round=self.round.pk)
+        in_run = Q(results__run=self.run.pk if self.run else 0)
+        return enrolments.alias(result=FilteredRelation("results", condition=in_run))
