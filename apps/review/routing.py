@@ -82,7 +82,7 @@ def _has_staff(role: Role) -> Q:
         remaining = Exists(links.filter(~Exists(aside), **{unit: OuterRef(field)}))
         # Staff are looked up case by case only for the few cases from which someone has stepped aside.
         staffed = Q((f"{field}__in", links.values(unit)))
-        return staffed & (~Q(pk__in=asides.values("enrolment")) | remaining)
+        return staffed & (~Q(pk__in=asides.values("enrolment")) | Q(remaining))
 
     in_college = anyone(College.staff.through.objects.all(), "college", "college")
     if role == Role.COLLEGE:

@@ -23,7 +23,7 @@ def test_the_answers_and_the_agency_list_load_as_they_are(office, tmp_path):
     assert 250 < len(sheets) < 350
     assert 0.7 < len(sheets.keys() & listed) / len(sheets) < 0.9
     assert 0 < sum(sheet.contradicted for sheet in sheets.values()) < 20
-    assert 30 < round.enrolments.filter(evidence.in_special_group()).count() < 100
+    assert 30 < round.enrolments.filter(evidence.in_special_group(round)).count() < 100
     numbers = [each.answers["national_id"] for each in Application.objects.all()]
     assert len(set(numbers)) == len(sheets)
     assert all(is_national_id(number) and number.startswith("999999") for number in numbers)

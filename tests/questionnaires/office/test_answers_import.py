@@ -166,7 +166,10 @@ def test_an_answer_that_does_not_fit_is_reported(bring):
 def test_a_special_group_in_other_words_is_kept(campus, bring):
     bring("学号,特殊群体类型\nS1,建档立卡户\nS2,不属于以上任何类型\nS3,孤儿\n")
     assert [group.name for group in evidence.special_groups(campus.own)] == ["建档立卡户"]
-    assert set(campus.round.enrolments.filter(evidence.in_special_group())) == {campus.own, campus.other}
+    assert set(campus.round.enrolments.filter(evidence.in_special_group(campus.round))) == {
+        campus.own,
+        campus.other,
+    }
 
 
 def test_a_point_that_may_separate_thousands_is_asked_about(bring):
