@@ -1,5 +1,7 @@
 from django.http import HttpRequest
 
+LARGEST_ID = 2**63 - 1
+
 
 def search_text(request: HttpRequest, name: str = "q") -> str:
     """A search box's text, fit for a query: PostgreSQL refuses NUL, and SQLite very long patterns."""
@@ -8,4 +10,4 @@ def search_text(request: HttpRequest, name: str = "q") -> str:
 
 def search_id(request: HttpRequest, name: str) -> int | None:
     text = search_text(request, name)
-    return int(text) if text.isdecimal() and len(text) < 19 else None
+    return min(int(text), LARGEST_ID) if text.isdecimal() else None

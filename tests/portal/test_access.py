@@ -4,6 +4,8 @@ Each `tests/**/access.py` has `urls(campus)`, which makes what its pages need an
 who may open it and then its arguments.
 """
 
+from copy import deepcopy
+from http.cookies import SimpleCookie
 from importlib import import_module
 from pathlib import Path
 
@@ -56,10 +58,12 @@ def test_every_url_is_listed(campus):
 def test_each_url_lets_in_its_roles_and_no_others(folder, campus, browse):
     campus.other_student = User.objects.create(username="other_student", role=Role.STUDENT)
     Student.objects.filter(enrolments=campus.other).update(user=campus.other_student)
+    sessions = {who: browse(getattr(campus, who)).cookies for who in ANYONE - {"anonymous"}}
+    client = Client()
     for name, (allowed, *arguments) in listed(folder, campus).items():
         url, let_in = reverse(name, args=arguments), set()
         for who in ANYONE:
-            client = Client() if who == "anonymous" else browse(getattr(campus, who))
+            client.cookies = deepcopy(sessions.get(who, SimpleCookie()))
             if [method for method in ("GET", "POST") if is_let_in(client, method, url)]:
                 let_in.add(who)
         assert let_in == allowed, name

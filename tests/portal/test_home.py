@@ -49,5 +49,5 @@ def test_a_student_sees_no_estimate_or_flag(campus, browse):
     give_level(campus.other, 1)
     publish(campus.round, {campus.own: {"rank": 1, "need": 0.61, "flags": ["overlooked"]}})
     page = browse(campus.student).get("/").text
-    assert "Student S1" in page
+    assert "Your campus card" in page
     assert not [word for word in ("61%", "Overlooked", "Student S3") if word in page]

@@ -43,7 +43,9 @@ def test_a_run_covers_everyone_and_changes_no_level(listed, export, office, brow
     scored = [row for row in rows if row["evidence"] == "cards"]
     assert [int(row["rank"]) for row in scored] == list(range(1, run.report["scored"] + 1))
     needs = [float(row["need"]) for row in scored]
-    assert needs == sorted(needs, reverse=True)
+    # On so small a campus the simple rule may win, and then it gives the order.
+    by_model = run.report["pools"]["cards"]["ordered_by"] == "model"
+    assert (needs == sorted(needs, reverse=True)) == by_model
     assert {row["committee_level"] for row in rows} == {"none", "一般困难", "困难", "特别困难"}
     overlooked = [row for row in rows if "overlooked" in row["flags"]]
     assert len(overlooked) == pytest.approx(0.05 * STUDENTS, abs=3)

@@ -5,6 +5,7 @@ from django.contrib.auth.forms import SetPasswordMixin
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.forms import PASSWORD_HELP
+from apps.accounts.listing import LARGEST_ID
 from apps.accounts.models import User
 
 
@@ -29,5 +30,5 @@ class ActivationForm(SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
 class GroupForm(forms.Form):
     """A class, or those of a college who have no class. An empty field means none."""
 
-    college = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
-    school_class = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
+    college = forms.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
+    school_class = forms.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)

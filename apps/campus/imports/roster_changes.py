@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from django.db.models import ForeignObjectRel, Model, Q
+from django.db.models import ForeignObjectRel, Model
 from django.utils.translation import gettext
 
 from apps.accounts.refusal import Refusal
@@ -133,7 +133,7 @@ def _require_unused(ids: Sequence[int]) -> None:
     students = Student.objects.filter(pk__in=ids)
     reasons = [
         (
-            students.filter(Q(user__isnull=False) | Q(declined_cards=True)),
+            students.filter(user__isnull=False),
             gettext("Student %(number)s, whom this file added, has an account. Import a corrected roster."),
         ),
         (
