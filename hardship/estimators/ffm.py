@@ -2,6 +2,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, gen_batches
@@ -78,7 +79,9 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
         self.intercept_ = np.log(targets.mean(axis=0))
         self.coef_ = np.zeros((len(self.classes_), width), samples.dtype)
         shape = (len(self.classes_), self.n_factors, width, len(names))
-        self.factors_ = random.normal(0, INITIAL_SPREAD, shape).astype(samples.dtype)
+        # Each vector lies together in memory, which the products and sums below depend on for speed.
+        vectors = np.moveaxis(random.normal(0, INITIAL_SPREAD, shape), 1, 3).astype(samples.dtype, order="C")
+        self.factors_ = np.moveaxis(vectors, 3, 1)
 
         parameters = (self.intercept_, self.coef_, self.factors_)
         # Starting above zero keeps the first steps along faint gradients short.
@@ -89,12 +92,14 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
                 gradients = self._gradients(samples[order[batch]], targets[order[batch]], size)
                 for parameter, history, gradient in zip(parameters, histories, gradients, strict=True):
                     history += gradient**2
-                    parameter -= self.learning_rate * gradient / np.sqrt(history)
+                    gradient *= self.learning_rate
+                    gradient /= np.sqrt(history)
+                    parameter -= gradient
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         samples = self._validate(X)
-        return np.asarray(softmax(self._scores(samples, self._pairs()[0]), axis=1))
+        return np.asarray(softmax(self._scores(samples, self._pairs()), axis=1))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         winners = self.predict_proba(X).argmax(axis=1)
@@ -103,17 +108,19 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
     def contributions(self, X: ArrayLike) -> Floats:
         """Each feature's part of z − b, by class, sample and feature. A pair's term is shared equally."""
         samples = self._validate(X)
-        return np.asarray(samples * (self.coef_[:, None] + samples @ self._pairs()[0] / 2))
+        return np.asarray(samples * (self.coef_[:, None] + samples @ self._pairs() / 2))
 
     def _validate(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
 
-    def _pairs(self) -> tuple[Floats, Floats]:
-        """W[c, i, j], and the vectors V[c, :, j, field i] by which it changes with V[c, :, i, field j]."""
-        own = self.factors_.take(self.fields_, axis=3)
-        partners = own.swapaxes(2, 3) * (1 - np.eye(len(self.fields_), dtype=own.dtype))
-        return (own * partners).sum(axis=1), partners
+    def _pairs(self) -> Floats:
+        """W[c, i, j]: the weight of features i and j together."""
+        own = np.moveaxis(self.factors_, 1, 3).take(self.fields_, axis=2)
+        return np.asarray(np.einsum("cijk,cjik->cij", own, own) * self._apart())
+
+    def _apart(self) -> NDArray[np.bool_]:
+        return ~np.eye(len(self.fields_), dtype=bool)
 
     def _scores(self, samples: Floats, weights: Floats) -> Floats:
         interactions = np.einsum("cni,ni->nc", samples @ weights, samples) / 2
@@ -121,12 +128,20 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
 
     def _gradients(self, samples: Floats, targets: Floats, size: int) -> tuple[Floats, Floats, Floats]:
         """Of the batch's mean log loss, plus one sample's share of the penalties."""
-        weights, partners = self._pairs()
-        errors = (softmax(self._scores(samples, weights), axis=1) - targets) / len(samples)
-        by_pair = (errors.T[:, None] * samples.T) @ samples
-        in_field = np.eye(self.factors_.shape[3], dtype=samples.dtype)[self.fields_]
+        errors = (softmax(self._scores(samples, self._pairs()), axis=1) - targets) / len(samples)
+        by_pair = np.stack([samples.T @ (samples * error[:, None]) for error in errors.T]) * self._apart()
         return (
             errors.sum(axis=0),
             errors.T @ samples + self.alpha / size * self.coef_,
-            (by_pair[:, None] * partners) @ in_field + self.interaction_alpha / size * self.factors_,
+            self._by_factor(by_pair) + self.interaction_alpha / size * self.factors_,
         )
+
+    def _by_factor(self, by_pair: Floats) -> Floats:
+        """For each V[i, field], the sum over that field's features j of by_pair[i, j] V[j, field i]."""
+        vectors = np.moveaxis(self.factors_, 1, 3)
+        classes, width, fields, _ = vectors.shape
+        order = np.argsort(self.fields_, kind="stable")
+        partners = (np.arange(classes)[:, None, None] * width + order) * fields + self.fields_[:, None]
+        starts = np.r_[0, np.tile(np.bincount(self.fields_), classes * width).cumsum()]
+        sums = csr_array((by_pair[..., order].ravel(), partners.ravel(), starts), (len(starts) - 1,) * 2)
+        return np.moveaxis((sums @ vectors.reshape(-1, self.n_factors)).reshape(vectors.shape), 3, 1)
