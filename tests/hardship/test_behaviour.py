@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from hardship.cards.behaviour import summarise_spending
+from hardship.cards import items
+from hardship.cards.behaviour import measure_figures_alone, summarise_spending
 from hardship.cards.merchants import profile_merchants
 from hardship.vocabulary import Figure, MealHours
 from tests.hardship.campus import COLUMNS, KINDS, connect, make_campus, measure, rows
@@ -109,6 +110,26 @@ def test_a_halal_canteen_counts_as_meals_and_leaves_no_trace_in_items():
     behaviour = measure(table.assign(merchant=table["merchant"].mask(moved, "halal")))
     assert_frame_equal(behaviour.figures, measure(table).figures)
     assert (behaviour.items.sum(axis=1) > 0).tolist() == [False] * 20 + [True] * 40
+
+
+def test_figures_alone_are_those_of_the_whole_behaviour():
+    _, table = make_campus(20)
+    assert_frame_equal(measure_figures_alone(connect(table), KINDS, MealHours()), measure(table).figures)
+
+
+def test_items_are_counted_across_batches_with_the_most_widely_bought_first(monkeypatch):
+    monkeypatch.setattr(items, "BATCH_ROWS", 7)
+    # Each is a merchant, a price, how many students buy it, and how often.
+    menu = [("shop", 500, 10, 1), ("canteen", 10**10, 10, 2), ("canteen", 500, 12, 3), ("shop", 100, 9, 4)]
+    table = rows(
+        *(
+            (f"{student:02}", f"2024-09-0{2 + day} 12:00", "purchase", fen, merchant)
+            for merchant, fen, buyers, times in menu
+            for day in range(times)
+            for student in range(buyers)
+        )
+    )
+    assert measure(table).items.toarray().tolist() == [[3, 2, 1]] * 10 + [[3, 0, 0]] * 2
 
 
 def test_no_rows_give_empty_tables():
