@@ -8,14 +8,14 @@ from benchmarks.speed.measuring import Cost, call, heading, judge, show
 
 
 def compare(work: Path) -> None:
-    campus = inputs.campus(work)
+    export = inputs.campus(work) / "cards.csv"
     heading("From the export to behaviour features")
-    theirs = show("pandas, Ma's features and circles", call("with_pandas.features", campus / "cards.csv")[0])
-    imported, measured = import_and_measure(work, campus)
+    theirs = show("pandas, Ma's features and circles", call("with_pandas.features", export)[0])
+    imported, measured = import_and_measure(work, export)
     judge("times as fast", theirs.seconds / (imported.seconds + measured.seconds), least=2)
 
 
-def import_and_measure(work: Path, campus: Path) -> tuple[Cost, Cost]:
-    with installed(work, campus) as portal:
-        imported = show("AidPortal, import", portal.command("import", "cards", campus / "cards.csv"))
+def import_and_measure(work: Path, export: Path) -> tuple[Cost, Cost]:
+    with installed(work, export.parent) as portal:
+        imported = show("AidPortal, import", portal.command("import", "cards", export))
         return imported, show("AidPortal, every feature", portal.step("behaviour"))

@@ -12,8 +12,9 @@ from benchmarks.speed.sheets import FIELDS, LEVELS, draw
 
 TAUGHT, HELD_OUT = 12_294, 5000
 FACTORS, PASSES = 30, 30
-# The best of those tried for xLearn: see docs/speed.md.
-XLEARN_SETTINGS = {"lr": float(os.environ.get("LR", 0.2)), "lambda": float(os.environ.get("LA", 0.00002))}
+# For each side, the best held-out loss of three settings: see docs/speed.md.
+OUR_PENALTY = 30
+XLEARN_SETTINGS = {"lr": 0.05, "lambda": 0.00002}
 
 
 def compare(work: Path) -> None:
@@ -33,11 +34,16 @@ def compare(work: Path) -> None:
 
 
 def with_aidportal() -> None:
+    from threadpoolctl import threadpool_limits
+
     from hardship import FFMClassifier
 
     answers, levels = draw(TAUGHT + HELD_OUT)
-    model = FFMClassifier(FIELDS, FACTORS, n_epochs=PASSES, batch_size=1024, random_state=0)
-    with timed():
+    model = FFMClassifier(
+        FIELDS, FACTORS, interaction_alpha=OUR_PENALTY, n_epochs=PASSES, batch_size=1024, random_state=0
+    )
+    # One thread, as in a screening run.
+    with threadpool_limits(1), timed():
         model.fit(answers[:TAUGHT], levels[:TAUGHT])
     report(loss=_loss(model.predict_proba(answers[TAUGHT:]), levels[TAUGHT:]))
 

@@ -1,5 +1,6 @@
 """The forest outlier scale against the dense table of proximities. Both times include growing the forest."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ def compare(work: Path) -> None:
     ours, our_figures = call("forest.with_aidportal", USUAL)
     show(f"dense, {USUAL:,} rows", theirs)
     show(f"AidPortal, {USUAL:,} rows", ours)
+    print(f"  Growing the forest takes {their_figures['growing']:.2f} s of each.")
     judge("times as fast", theirs.seconds / ours.seconds, least=3)
     judge("difference in the scales' total", abs(their_figures["total"] - our_figures["total"]), most=1e-6)
     large = show(f"AidPortal, {LARGE:,} rows", call("forest.with_aidportal", LARGE)[0])
@@ -37,7 +39,9 @@ def densely(size: str) -> None:
 
     answers, levels = draw(int(size))
     with timed():
+        started = time.perf_counter()
         leaves = RandomForestClassifier(random_state=0).fit(answers, levels).apply(answers)
+        report(growing=time.perf_counter() - started)
         shared = np.zeros((len(levels), len(levels)), np.float32)
         for tree in np.ascontiguousarray(leaves.T, np.int32):
             shared += tree[:, None] == tree
