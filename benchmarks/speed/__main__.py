@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.speed.measuring import measure
 
 # Each is a module of this package, with a function `compare(work: Path) -> None`.
-USUAL_PARTS = ["imports", "features", "run", "week", "ffm", "forest"]
+USUAL_PARTS = ["imports", "features", "run", "week", "ffm", "forest", "pages"]
 LONG_PARTS = ["tenfold"]
 
 
