@@ -144,4 +144,5 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
         partners = (np.arange(classes)[:, None, None] * width + order) * fields + self.fields_[:, None]
         starts = np.r_[0, np.tile(np.bincount(self.fields_), classes * width).cumsum()]
         sums = csr_array((by_pair[..., order].ravel(), partners.ravel(), starts), (len(starts) - 1,) * 2)
-        return np.moveaxis((sums @ vectors.reshape(-1, self.n_factors)).reshape(vectors.shape), 3, 1)
+        gradients: Floats = sums @ vectors.reshape(-1, self.n_factors)
+        return np.moveaxis(gradients.reshape(vectors.shape), 3, 1)
