@@ -3,6 +3,11 @@
 // The menu's group that holds this page starts open.
 document.querySelector(".side details:has([aria-current])")?.setAttribute("open", "");
 
+// A table or sheet that is wider than its box can be scrolled by keyboard.
+for (const box of document.querySelectorAll(".table-responsive, .desk")) {
+  if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+}
+
 // <form data-confirm="Question?"> asks before it is sent.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
