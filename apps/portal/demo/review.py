@@ -28,7 +28,8 @@ def populate(operator: User, round: Round) -> None:
     _plan(operator, round)
     everyone = Queue(operator, round)
     applicants = everyone.enrolments("listed").filter(application__status="submitted").order_by("pk")
-    # The counsellor with most flags is the one whom the demo signs in as.
+    # Flags stay open for the visitor: agreeing with the committee would count each as proved wrong.
+    applicants = applicants.exclude(pk__in=list(everyone.ids("todo")))
     counsellors = User.objects.filter(role=Role.COUNSELLOR, is_active=True)
     for counsellor in sorted(counsellors, key=lambda each: -Queue(each, round).count("todo"))[:CLASSES]:
         own = applicants.filter(school_class__counsellors=counsellor)[:18]
