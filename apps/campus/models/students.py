@@ -77,8 +77,10 @@ class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
             case Role.COLLEGE:
                 return self.filter(college__in=user.colleges.all())
             case Role.COUNSELLOR:
-                in_class = models.Q(school_class__in=user.classes.all())
-                return self.filter(in_class | models.Q(college__in=user.colleges.all()))
+                # Each half of a union has its index, where an OR would read every student.
+                in_class = Enrolment.objects.filter(school_class__counsellors=user).values("pk")
+                in_college = Enrolment.objects.filter(college__staff=user).values("pk")
+                return self.filter(pk__in=in_class.union(in_college, all=True))
             case Role.STUDENT:
                 return self.filter(student__user=user)
         return self.none()
