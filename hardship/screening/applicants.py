@@ -90,7 +90,6 @@ def order_by_answers(
         if ordered_by == "points":
             # Whoever has no points keeps the place that the model gives them.
             standing = scores["points"].rank(pct=True).fillna(standing.rank(pct=True))
-            reasons = reasons.where(points.isna(), pd.Series([[] for _ in points], points.index))
         levels = suggest_levels(-standing, labels, settings.levels)
         if ordered_by == "model":
             levels = regrade(levels, degrees, labels, settings.levels)

@@ -109,7 +109,7 @@ def test_when_points_win_they_order_the_applicants_and_nobody_is_lost(campus):
     results = screening.results
     assert screening.report["pools"]["answers"]["ordered_by"] == "points"
     assert points[results["rank"][5:].sort_values().index].is_monotonic_decreasing
-    assert results["reasons"].map(bool).tolist() == [True] * 5 + [False] * 304
+    assert results["reasons"].map(bool).all()
     assert results["rank"].notna().all()
 
 
