@@ -19,7 +19,7 @@ from apps.cards.numbers import card_owners
 from apps.cards.row_types import Meanings
 from hardship.vocabulary import RowKind
 
-MEMORY_LIMIT = "1GB"
+MEMORY_LIMIT = "2GB"
 
 _COLUMNS = "student, moment, kind, fen, merchant, category, balance"
 _NOTHING = """

@@ -37,7 +37,7 @@ def with_result(round: Round) -> QuerySet[Enrolment]:
 
 
 def undecided(round: Round) -> QuerySet[Enrolment]:
-    return round.enrolments.filter(APPLIED).exclude(pk__in=with_result(round))
+    return round.enrolments.filter(APPLIED, listing=None).exclude(LEFT_OUT)
 
 
 def is_released(round: Round) -> bool:

@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.listing import LARGEST_ID
 from apps.accounts.models import User
 from apps.campus.models import Level, Round
 from apps.review import services
@@ -15,7 +16,6 @@ from apps.review.models import ROLES, Decision, Ground, Outcome, Stage
 from apps.review.queue import VIEWS
 from apps.review.stages import default_stages
 
-LARGEST_ID = 2**63 - 1
 REASON_LENGTH = 2000
 # What each outcome is called before it is done, and its key on the keyboard.
 ACTIONS = {
