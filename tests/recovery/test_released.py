@@ -1,7 +1,7 @@
 """What each released version stored must open whole in this one.
 
-A folder in `released` holds a backup of `aidportal demo --students 40`, without its passwords, and the exports
-that its version gave.
+A folder in `released` holds a backup of `aidportal demo --students 40`, without its passwords, and the
+exports that its version gave.
 """
 
 import csv
