@@ -6,9 +6,10 @@ from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from apps.accounts.listing import LARGEST_ID
 from apps.api.serializers.campus import EnrolmentSerializer
 from apps.review.cases import Case
-from apps.review.forms import LARGEST_ID, REASON_LENGTH, Offer
+from apps.review.forms import REASON_LENGTH, Offer
 from apps.review.models import Decision, Ground, Outcome
 from apps.review.queue import VIEWS
 from apps.screening.wording import FIGURES
