@@ -1,4 +1,6 @@
+import html
 import io
+import re
 
 import pytest
 from django.urls import reverse
@@ -120,3 +122,14 @@ def test_the_export_holds_what_the_page_shows_as_text_and_is_logged(screened, br
         "Exported results",
         {"rows": 1},
     )
+
+
+def test_a_case_leads_back_to_the_page_that_opened_it(screened, browse):
+    client = browse(screened.counsellor)
+
+    def way_back(page):
+        link = re.search(r'<td class="who">\s*<a href="([^"]+)"', client.get(page).text)[1]
+        return client.get(html.unescape(link)).context["place"].back
+
+    assert way_back("/") == "/"
+    assert way_back(f"{BOARD}?show=all").startswith(f"{BOARD}?show=all")

@@ -86,7 +86,7 @@ def _evidence(case: Case) -> dict[str, Any]:
 def _place(request: SignedInRequest, enrolment: Enrolment) -> Place:
     queue, view = requested_queue(request, enrolment.round)
     query = {**request.GET.dict(), "round": enrolment.round_id}
-    back = reverse("home") if "home" in query else reverse("review:board", query=query)
+    back = reverse("home") if query.get("home") else reverse("review:board", query=query)
     if not view:
         return Place(gettext("Review"), back)
     ids = list(queue.ids(view))
