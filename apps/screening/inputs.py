@@ -9,7 +9,8 @@ from django.db.models import Q
 from apps.campus.models import Round
 from apps.cards.holdings import latest_year
 from apps.committee.listing import rounds_with_complete_list
-from apps.questionnaires.models import COUNTED, Application
+from apps.questionnaires.evidence import applications_in
+from apps.questionnaires.models import COUNTED
 from apps.screening.models import Options
 from apps.screening.versions import input_versions
 from hardship.settings import Settings
@@ -49,9 +50,7 @@ def card_dates(round: Round | None) -> tuple[date, date] | None:
 
 
 def applicant_ids(round: Round) -> set[int]:
-    return set(
-        Application.objects.counted().filter(enrolment__round=round).values_list("enrolment", flat=True)
-    )
+    return set(applications_in(round).values_list("enrolment", flat=True))
 
 
 def gather(round: Round) -> Inputs:
