@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 from apps.accounts import audit
 from apps.accounts.access import require
 from apps.accounts.models import Role, User
-from apps.campus.models import Enrolment, Level, Round
+from apps.campus.models import Round
 from apps.campus.rounds import require_open
 from apps.committee.models import CommitteeList, Listing
 
@@ -46,7 +46,3 @@ def write_decisions(listings: Iterable[Listing]) -> None:
         unique_fields=["enrolment"],
         update_fields=["level", "decided", "prompted"],
     )
-
-
-def write_decision(enrolment: Enrolment, level: Level | None, *, prompted: bool) -> None:
-    write_decisions([Listing(enrolment=enrolment, level=level, prompted=prompted)])

@@ -6,7 +6,8 @@ from apps.awards.programmes import create_programme, save_split
 from apps.awards.proposal import digest, propose
 from apps.awards.subsidy.places import fill
 from apps.campus.models import Enrolment, Student
-from apps.committee.listing import write_decision
+from apps.committee.listing import write_decisions
+from apps.committee.models import Listing
 
 
 def enrol(campus, number, rank=None, **placement):
@@ -18,7 +19,9 @@ def enrol(campus, number, rank=None, **placement):
 
 
 def set_level(enrolment, rank):
-    write_decision(enrolment, enrolment.round.levels.filter(rank=rank).first(), prompted=False)
+    write_decisions(
+        [Listing(enrolment=enrolment, level=enrolment.round.levels.filter(rank=rank).first(), prompted=False)]
+    )
 
 
 def grant(campus, total, unit=Unit.PLACES):

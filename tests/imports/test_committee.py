@@ -4,7 +4,7 @@ from apps.accounts.refusal import Refusal
 from apps.campus.models import Round, Student
 from apps.campus.rounds import close_round
 from apps.campus.students import update_open_rounds
-from apps.committee.listing import is_complete, write_decision
+from apps.committee.listing import is_complete, write_decisions
 from apps.committee.models import Listing
 from apps.committee.spellings import recognise
 from apps.tables.services import undo
@@ -131,10 +131,10 @@ def test_supplements_corrections_and_undoing_in_any_order(load, asked, office):
 
 
 def test_no_import_or_undo_replaces_a_decision(load, office, campus):
-    write_decision(campus.own, None, prompted=False)
+    write_decisions([Listing(enrolment=campus.own, level=None, prompted=False)])
     upload = load(HEAD + "S1,困难\nS2,困难\nS3,困难\n")
     assert counts(upload)["Decided otherwise here, and left as decided"] == 1
-    write_decision(campus.other, campus.round.levels.last(), prompted=True)
+    write_decisions([Listing(enrolment=campus.other, level=campus.round.levels.last(), prompted=True)])
     assert listed() == {"S1": None, "S2": 2, "S3": 3}
     undo(office, upload)
     assert listed() == {"S1": None, "S3": 3}
