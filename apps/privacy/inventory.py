@@ -145,7 +145,7 @@ IMPERSONAL = {
     "outcomes.Release": "round at answer_days",
     "outcomes.Template": "name workbook sheet first_row footer_row language",
     "outcomes.TemplateColumn": "template position heading source translations longest",
-    "privacy.KeptRefusal": "digest",
+    "privacy.KeptRefusal": "digest cards subsidy",
     "privacy.LegalBasis": "ground statement contact actor recorded_at",
     "privacy.Retention": "upload_days card_months attachment_months round_months notification_months "
     "audit_months changed_at purged_as_of",

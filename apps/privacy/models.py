@@ -85,9 +85,11 @@ class Retention(models.Model):
 
 
 class KeptRefusal(models.Model):
-    """An erased student had refused card analysis. All that is held is a keyed digest of their number."""
+    """What an erased student had refused. All that is held of them is a keyed digest of their number."""
 
     digest = models.CharField(max_length=64, unique=True)
+    cards = models.BooleanField(default=True)
+    subsidy = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return str(self.pk)

@@ -11,8 +11,9 @@ from django.urls import reverse
 from apps.accounts.models import AuditEntry
 from apps.accounts.refusal import Refusal
 from apps.awards.approvals import add_by_hand
-from apps.awards.models import Quota
+from apps.awards.models import OptOut, Quota
 from apps.awards.payments import payment_table
+from apps.awards.subsidy.services import set_opt_out
 from apps.campus.models import Student
 from apps.campus.national_ids import NationalId
 from apps.campus.students import account_for, save_student, set_card_consent
@@ -138,8 +139,9 @@ def test_a_longer_number_is_someone_else():
 
 
 @pytest.mark.parametrize("by_roster", [True, False])
-def test_a_refusal_of_card_analysis_outlasts_erasure(by_roster, campus, load):
+def test_refusals_outlast_erasure(by_roster, campus, load):
     set_card_consent(campus.student, declined=True)
+    set_opt_out(account_for(campus.office, campus.classless.student), opted_out=True)
     for each in (campus.own, campus.classless):
         erase(campus.office, each.student)
     if by_roster:
@@ -150,10 +152,13 @@ def test_a_refusal_of_card_analysis_outlasts_erasure(by_roster, campus, load):
     assert dict(Student.objects.values_list("number", "declined_cards")) == {
         "S1": True, "S2": False, "S3": False,
     }  # fmt: skip
+    assert OptOut.objects.get().student.number == "S2"
 
     set_card_consent(account_for(campus.office, Student.objects.get(number="S1")), declined=False)
+    set_opt_out(account_for(campus.office, Student.objects.get(number="S2")), opted_out=False)
     load("roster", "学号,学院", "S1,Arts", "S2,Science", "S3,Arts")
     assert not Student.objects.filter(declined_cards=True).exists()
+    assert not OptOut.objects.exists()
 
 
 def test_no_digest_of_their_national_id_is_left(campus, load):
