@@ -1,5 +1,7 @@
 """The `aidportal` command: Django's `manage.py` under its installed name."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -16,6 +18,7 @@ def main() -> None:
     # Everything written from here on, exports included, is about students.
     os.umask(0o077)
     cover_the_terminal()
+    _collect_garbage_seldom()
     if sys.argv[1:2] == ["demo"]:
         _isolate_demo()
     try:
@@ -23,6 +26,13 @@ def main() -> None:
         execute_from_command_line(["aidportal", *sys.argv[1:]])
     except OSError as error:
         sys.exit(f"aidportal: {error}")
+
+
+def _collect_garbage_seldom() -> None:
+    """Libraries and tables make objects by the million, and searching them for cycles finds almost none."""
+    gc.set_threshold(100_000)
+    # Python's last search would only free memory that the system is about to take back.
+    atexit.register(gc.freeze)
 
 
 def _set_up() -> None:

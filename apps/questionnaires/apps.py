@@ -2,6 +2,8 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
+from apps.tables import registry
+
 
 class QuestionnairesConfig(AppConfig):
     name = "apps.questionnaires"
@@ -11,6 +13,9 @@ class QuestionnairesConfig(AppConfig):
         import_module("apps.questionnaires.office.models")
 
     def ready(self) -> None:
-        from apps.questionnaires import office
+        from apps.questionnaires.office.withdrawal import forget_replaced
+        from apps.questionnaires.signals import application_withdrawn
 
-        office.register()
+        registry.register("answers", "apps.questionnaires.office.imports.answers.AnswersImporter")
+        registry.register("special-groups", "apps.questionnaires.office.imports.agency.AgencyImporter")
+        application_withdrawn.connect(forget_replaced)

@@ -116,3 +116,14 @@ def test_loading_the_urls_imports_no_numeric_library(folder):
     ).split()
     assert "apps.campus.views.rounds" in loaded
     assert not {"duckdb", "numpy", "pandas", "pyarrow", "scipy", "sklearn"} & set(loaded)
+
+
+def test_a_command_loads_no_more_than_it_needs(folder):
+    """Every command pays for what starting up imports, and cron runs many."""
+    command = [sys.executable, "-X", "importtime", "-m", "aidportal", "erase", "nobody"]
+    for _first_migrates in range(2):
+        ended = subprocess.run(command, env=environment(folder), capture_output=True, text=True)
+    assert "No student has the number" in ended.stderr
+    loaded = {line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()}
+    assert "apps.privacy.erasure.services" in loaded
+    assert not {"cas", "celery", "numpy", "python_calamine", "rest_framework"} & loaded

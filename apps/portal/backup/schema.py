@@ -1,6 +1,7 @@
 """The database's tables as they stood after a given set of migrations."""
 
 from collections.abc import Collection
+from pkgutil import iter_modules
 
 from django.apps import apps
 from django.core.management import call_command
@@ -18,8 +19,13 @@ def applied_migrations() -> list[str]:
 
 
 def is_current() -> bool:
-    executor = MigrationExecutor(connection)
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+    """By the files' names, since every command asks and loading the migrations takes ten times as long."""
+    shipped = {
+        f"{config.label}.{module.name}"
+        for config in apps.get_app_configs()
+        for module in iter_modules([f"{config.path}/migrations"])
+    }
+    return shipped <= set(applied_migrations())
 
 
 def models_at(migrations: Collection[str]) -> dict[str, type[Model]]:
