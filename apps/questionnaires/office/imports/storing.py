@@ -8,7 +8,7 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.campus.imports.into_round import round_changed
 from apps.campus.imports.known import batches
-from apps.campus.models import Enrolment, Round
+from apps.campus.models import Round
 from apps.questionnaires.definition import Form
 from apps.questionnaires.models import Application, FormVersion, Intake, Source, Status
 from apps.questionnaires.office.digests import digest
@@ -75,10 +75,6 @@ def take_back(actor: User, upload: Import, round: Round, receipt: dict[str, Any]
         _write(pk, answers={}, status=Status.DRAFT, source=Source.STUDENT, submitted_at=None, return_note="")
     if version and not version.is_frozen and digest(version.definition) == receipt["form"]:
         _restore_form(actor, round, version, receipt)
-
-
-def forget_replaced(enrolment: Enrolment, **_signal: Any) -> None:
-    Replaced.objects.filter(application__enrolment=enrolment).delete()
 
 
 def _write(pk: int, **fields: Any) -> None:
