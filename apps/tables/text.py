@@ -2,28 +2,37 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
+import chardet
 from django.utils.translation import gettext
 
 from apps.accounts.refusal import Refusal
 
 Record = tuple[int, list[str]]
 
+# The encodings to look for, and the codec that reads the rest of a file which starts in each.
+_CODECS = {
+    "ascii": "utf_8",
+    "utf-8": "utf_8",
+    "utf-8-sig": "utf_8",
+    "utf-16": "utf_16",
+    "gb18030": "gb18030",
+    "cp1252": "cp1252",
+}
+
 
 def encodings_of(start: bytes) -> list[str]:
-    """The likeliest encoding and, if the text is too short or odd to be sure of that, its rival."""
-    found = from_bytes(start, cp_isolation=["utf_8", "gb18030", "utf_16", "cp1252"], threshold=1)
-    fitting = [name for each in found for name in each.could_be_from_charset]
-    # Full-width letters and rare names look like noise to the ranking, but little is valid UTF-8 by chance.
-    if "utf_8" in fitting:
-        return ["utf_8"]
-    rivals = [name for name in fitting if name in ("gb18030", "cp1252")]
-    # Chinese has high bytes side by side, and Western accents seldom do.
-    is_doubtful = rivals[1:] and (fitting[0] == "gb18030") != bool(re.search(rb"[\x80-\xff]{2}", start))
-    return rivals if is_doubtful and fitting[0] in rivals else fitting[:1]
+    """Those that fit, the likeliest first. None fits a file that is not text."""
+    found = chardet.detect_all(
+        start.replace(b"\0", b" "),  # Fixed-width exports pad their cells with these.
+        ignore_threshold=True,
+        max_bytes=len(start) + 1,
+        include_encodings=_CODECS,
+        compat_names=False,
+        no_match_encoding=None,
+    )
+    return [_CODECS[each["encoding"]] for each in found if each["encoding"]]
 
 
 def decode(raw: bytes, encoding: str, file: str, first_line: int) -> str:

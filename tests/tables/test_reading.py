@@ -147,11 +147,31 @@ def test_an_old_workbooks_numbers_are_student_numbers(load):
     ]
 
 
-@pytest.mark.parametrize(("names", "encoding"), [(["黄敏", "刘洋"], "gb18030"), (["Éric"], "cp1252")])
-def test_a_file_too_short_to_show_its_encoding_is_asked_about(load, names, encoding):
+def roster_of(names, encoding):
     table = "student_id,name\n" + "".join(f"2024000{at},{name}\n" for at, name in enumerate(names))
+    return table.encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["黄敏", "刘洋"], "gb18030"),
+        (["张三\0\0"], "gb18030"),
+        (["Éric"], "cp1252"),
+        (["Zoë", "Núñez"], "cp1252"),
+        (["José", "Ｌｉ", "覃燚"], "utf-8"),
+        (["雷玥", "一丁𠀀"], "utf-16"),
+    ],
+)
+def test_the_names_in_a_tiny_file_are_read_as_written(load, names, encoding):
+    load(roster_of(names, encoding), kind="roster")
+    assert list(Student.objects.values_list("name", flat=True)) == [name.strip("\0") for name in names]
+
+
+def test_a_file_too_short_to_show_its_encoding_is_asked_about(load):
+    table = roster_of(["雷玥"], "gb18030")
     with pytest.raises(Ambiguous) as stopped:
-        load(table.encode(encoding), kind="roster")
-    assert dict(stopped.value.questions[0].choices)[encoding] == names[0]
-    load(table.encode(encoding), {"encoding": encoding}, kind="roster")
-    assert list(Student.objects.values_list("name", flat=True)) == names
+        load(table, kind="roster")
+    assert dict(stopped.value.questions[0].choices) == {"cp1252": "À×«h", "gb18030": "雷玥"}
+    load(table, {"encoding": "gb18030"}, kind="roster")
+    assert Student.objects.get().name == "雷玥"
