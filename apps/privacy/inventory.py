@@ -59,7 +59,7 @@ PERSONAL = {
         internal="actor",
     ),
     "review.Progress": Personal(_ENROLLED, "enrolment stage agreed_rank"),
-    "screening.RaisedFlag": Personal(f"result__{_ENROLLED}", "result flag"),
+    "screening.RaisedFlag": Personal(_ENROLLED, "result flag", internal="run enrolment listed_rank"),
     "screening.Result": Personal(
         _ENROLLED,
         "run enrolment year_group assessed listed_rank suggested_rank need pool rank points second_opinion "

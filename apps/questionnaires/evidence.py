@@ -133,8 +133,8 @@ def in_special_group(round: Round, within: Iterable[int] | None = None) -> Q:
         declared = Application.objects.counted().filter(enrolment__in=within)
         entered = entered.filter(enrolment__in=within)
     found = entered.order_by().values("enrolment")
-    if keys := [question.key for question in _ever_asked(round).marked(Mark.SPECIAL_GROUPS)]:
-        found = found.union(declared.filter(answers__has_any_keys=keys).values("enrolment"), all=True)
+    for question in _ever_asked(round).marked(Mark.SPECIAL_GROUPS):
+        found = found.union(declared.filter(answers__has_key=question.key).values("enrolment"), all=True)
     return Q(pk__in=found)
 
 

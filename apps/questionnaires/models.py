@@ -93,7 +93,13 @@ class Application(models.Model):
         indexes = [
             models.Index(
                 fields=["version", "status", "enrolment", "submitted_at"], name="application_by_status"
-            )
+            ),
+            # The shipped form's question. An office's own is found by reading every applicant's answers.
+            models.Index(
+                fields=["version", "status", "enrolment"],
+                condition=models.Q(answers__has_key="special_groups"),
+                name="application_special_group",
+            ),
         ]
 
     def __str__(self) -> str:
