@@ -53,5 +53,5 @@ def publish(round, findings):
             listed_rank=listing.level.rank if listing else 0,
             **found,
         )
-        RaisedFlag.objects.bulk_create(RaisedFlag(result=result, flag=flag) for flag in flags)
+        RaisedFlag.objects.bulk_create(RaisedFlag.on(result, flag) for flag in flags)
     return run

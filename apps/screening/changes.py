@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext
 
 from apps.screening.labels import INPUTS
-from apps.screening.models import RaisedFlag, Run
+from apps.screening.models import Run
 from apps.screening.verdicts import basis, order_key, pool_title
 from apps.screening.wording import FLAGS
 from hardship.vocabulary import Pool
@@ -55,8 +55,6 @@ def _auc(run: Run, pool: Pool) -> str:
 
 def _flagged(run: Run) -> dict[str, set[int]]:
     flagged = defaultdict(set)
-    for flag, enrolment in RaisedFlag.objects.filter(result__run=run).values_list(
-        "flag", "result__enrolment"
-    ):
+    for flag, enrolment in run.flags.values_list("flag", "enrolment"):
         flagged[flag].add(enrolment)
     return flagged

@@ -9,8 +9,9 @@ from apps.jobs.work import Work
 from apps.questionnaires.models import Application
 from apps.screening import findings
 from apps.screening.inputs import Inputs, declined_since, gather
-from apps.screening.models import RaisedFlag, Result, Run
+from apps.screening.models import Result, Run
 from apps.screening.sample import draw_sample
+from apps.screening.saving import save_run
 from apps.screening.tables import answers_for, behaviour_for, students_of, traits_of
 from apps.screening.withdrawal import erase_answer_findings, erase_card_findings
 from hardship.evaluation.evaluate import evaluate
@@ -66,13 +67,7 @@ def _publish(run: Run, results: list[tuple[Result, list[str]]]) -> None:
     require_open(run.round)
     undated = Round.objects.filter(pk=run.round_id, cards_from=None)
     undated.update(cards_from=run.cards_from, cards_to=run.cards_to)
-    run.save()
-    for result, _flags in results:
-        result.run = run
-    Result.objects.bulk_create([result for result, _flags in results], batch_size=1000)
-    RaisedFlag.objects.bulk_create(
-        RaisedFlag(result=result, flag=flag) for result, flags in results for flag in flags
-    )
+    save_run(run, results)
 
 
 def _honour_withdrawals(run: Run, inputs: Inputs) -> None:

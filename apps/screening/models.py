@@ -114,7 +114,13 @@ class Result(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "enrolment"], name="one_result_per_run")]
-        indexes = [models.Index(fields=["run", "rank", "enrolment"], name="result_by_rank")]
+        # Rows are wide, so queues are counted and sorted from these alone.
+        indexes = [
+            models.Index(fields=["run", "rank", "enrolment"], name="result_by_rank"),
+            models.Index(
+                fields=["run", "enrolment", "pool", "rank", "suggested_rank"], name="result_for_queues"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.run} {self.enrolment_id}"
@@ -123,10 +129,25 @@ class Result(models.Model):
 class RaisedFlag(models.Model):
     result = models.ForeignKey(Result, models.CASCADE, related_name="flags")
     flag = models.CharField(max_length=20)
+    # The result's own, which never change. With them, a run's few flags are read without its many results.
+    run = models.ForeignKey(Run, models.CASCADE, related_name="flags", db_index=False)
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="+")
+    listed_rank = models.PositiveSmallIntegerField()
 
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["result", "flag"], name="flag_once_per_result")]
+        indexes = [models.Index(fields=["run", "enrolment", "flag", "listed_rank"], name="flag_by_run")]
 
     def __str__(self) -> str:
         return self.flag
+
+    @classmethod
+    def on(cls, result: Result, flag: str) -> "RaisedFlag":
+        return cls(
+            result=result,
+            flag=flag,
+            run_id=result.run_id,
+            enrolment_id=result.enrolment_id,
+            listed_rank=result.listed_rank,
+        )

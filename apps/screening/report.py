@@ -11,7 +11,7 @@ from apps.screening.changes import Changes, changes_since_previous
 from apps.screening.inputs import current_versions
 from apps.screening.labels import INPUTS, trait_value
 from apps.screening.labels import group_name as group_name
-from apps.screening.models import RaisedFlag, Run
+from apps.screening.models import Run
 from apps.screening.verdicts import Verdict, pool_title, verdicts
 from apps.screening.wording import FLAGS, FlagWords
 from hardship.vocabulary import Flag
@@ -32,7 +32,7 @@ class Report:
 
     @property
     def flags(self) -> list[tuple[FlagWords, int]]:
-        raised = Counter(RaisedFlag.objects.filter(result__run=self.run).values_list("flag", flat=True))
+        raised = Counter(self.run.flags.values_list("flag", flat=True))
         # Special groups come from the records, not from a run, and most runs draw no sample.
         optional = (Flag.SPECIAL_GROUP, Flag.RANDOM_SAMPLE)
         return [

@@ -41,4 +41,4 @@ def _fall_back(result: Result, to: StandIn) -> None:
         setattr(result, name, findings.get(name, getattr(unknown, name)))
     result.save()
     result.flags.exclude(flag__in=[Flag.NOT_REAPPLIED, Flag.RANDOM_SAMPLE]).delete()
-    RaisedFlag.objects.bulk_create(RaisedFlag(result=result, flag=flag) for flag in findings.get("flags", []))
+    RaisedFlag.objects.bulk_create(RaisedFlag.on(result, flag) for flag in findings.get("flags", []))

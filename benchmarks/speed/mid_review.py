@@ -124,7 +124,7 @@ def _run(office: User, round: Round, ids: list[int], applicants: set[int], rando
         for pk, rank in zip(ids, ranks, strict=True)
     )
     flagged = random.sample(results, len(ids) * 7 // 100)
-    RaisedFlag.objects.bulk_create(RaisedFlag(result=each, flag=Flag.OVERLOOKED) for each in flagged)
+    RaisedFlag.objects.bulk_create(RaisedFlag.on(each, Flag.OVERLOOKED) for each in flagged)
     answers = Decision.objects.bulk_create(
         Decision(
             enrolment_id=each.enrolment_id, version=0, outcome=Outcome.INVITE, prompted=True, actor=office
