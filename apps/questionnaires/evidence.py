@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import F, Q, QuerySet, TextField
+from django.db.models.fields.json import HasKey
 from django.db.models.functions import Cast
 from django.utils.translation import gettext
 
@@ -134,8 +135,16 @@ def in_special_group(round: Round, within: Iterable[int] | None = None) -> Q:
         entered = entered.filter(enrolment__in=within)
     found = entered.order_by().values("enrolment")
     for question in _ever_asked(round).marked(Mark.SPECIAL_GROUPS):
-        found = found.union(declared.filter(answers__has_key=question.key).values("enrolment"), all=True)
+        answered = declared.filter(_HasKey(F("answers"), question.key))
+        found = found.union(answered.values("enrolment"), all=True)
     return Q(pk__in=found)
+
+
+class _HasKey(HasKey):
+    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
+        """SQLite uses a partial index only if the path is written out, which is safe for a plain word."""
+        sql, params = super().as_sqlite(compiler, connection)
+        return (sql % f"'{params[0]}'", ()) if self.rhs.isidentifier() else (sql, params)
 
 
 def _scoring(round: Round, teaching: Round | None = None) -> tuple[InputReader, list[Rule]]:
