@@ -6,7 +6,6 @@ const field = (row, name) => row.querySelector(`[name$="-${name}"]`);
 const filled = () => rows.filter((row) => field(row, "choice")?.value || field(row, "reason")?.value);
 let current = null;
 let evidence = null; // The open panel, which follows the current row.
-let leaving = false;
 
 function lowers(row) {
   const chosen = field(row, "choice").value;
@@ -42,6 +41,11 @@ function hideEvidence() {
   evidence = null;
 }
 
+// So that the table keeps what has been typed.
+function openElsewhere(panel) {
+  for (const each of panel.querySelectorAll("form, a:not([href^='#'])")) each.target = "_blank";
+}
+
 async function showEvidence() {
   hideEvidence();
   const [row, panel] = [current, current.insertRow()];
@@ -57,8 +61,10 @@ async function showEvidence() {
     if (!response.ok) throw new Error(response.statusText);
     // Parsed apart, or the panel's own forms would be merged into the table's.
     const parsed = Object.assign(document.createElement("template"), { innerHTML: await response.text() });
-    for (const each of parsed.content.querySelectorAll("form, a:not([href^='#'])")) each.target = "_blank";
     cell.append(parsed.content);
+    htmx.process(cell);
+    openElsewhere(cell);
+    cell.addEventListener("htmx:load", () => openElsewhere(cell));
   } catch {
     cell.textContent = form.dataset.failed;
   }
@@ -133,14 +139,6 @@ if (form) {
       toggleEvidence();
     });
   }
-  form.addEventListener("submit", (event) => {
-    if (event.target !== form) return;
-    // A second press would be refused as a change made meanwhile.
-    if (leaving) event.preventDefault();
-    leaving = true;
-    setTimeout(() => (leaving = false), 5000);
-  });
-  addEventListener("beforeunload", (event) => !leaving && filled().length && event.preventDefault());
   select(form.querySelector(".unsaved") ?? form.querySelector("[data-waiting]") ?? rows[0]);
   go(0);
 }

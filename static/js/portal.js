@@ -8,22 +8,13 @@ for (const box of document.querySelectorAll(".table-responsive, .desk")) {
   if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
 }
 
-// <form data-confirm="Question?"> asks before it is sent.
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
-// <select data-submit> sends its form when it changes.
-document.addEventListener("change", (event) => {
-  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
-});
-
 // <button data-print> prints the page.
 document.addEventListener("click", (event) => event.target.closest("[data-print]") && print());
 
 // <a data-key="j"> is followed, and <input data-key="/"> focused, by that key. Ctrl+Enter sends a form.
 document.addEventListener("keydown", (event) => {
+  // While Chinese is being typed, Escape and Enter belong to the input method.
+  if (event.isComposing) return;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (typing && event.key === "Escape") event.target.blur();
