@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
+from django.contrib.auth import login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 
@@ -19,6 +20,11 @@ class SignedInRequest(HttpRequest):
 
 
 View = Callable[Concatenate[SignedInRequest, P], HttpResponseBase]
+
+
+def let_in(request: HttpRequest, user: User) -> None:
+    """Sign in someone who has been identified by other means than the sign-in form."""
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
 def require(actor: User, *roles: Role) -> None:

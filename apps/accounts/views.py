@@ -2,21 +2,24 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from apps.accounts import notifications, services
-from apps.accounts.access import SignedInRequest
+from apps.accounts.access import SignedInRequest, let_in
 from apps.accounts.forms import EmailForm, FirstAdminForm, NewPasswordForm, SignInForm
+from apps.accounts.throttle import rationed
 
 
+@method_decorator(rationed, name="post")
 class SignInView(LoginView):
     form_class = SignInForm
     template_name = "accounts/sign_in.html"
@@ -34,7 +37,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         user = form.save(commit=False)
         services.create_first_admin(user)
-        login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+        let_in(request, user)
         return redirect("privacy:basis")
     return render(request, "accounts/setup.html", {"form": form})
 

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.urls import reverse
-from django.utils.translation import gettext
 
+from apps.accounts.throttle import TOO_MANY, too_many
 from apps.api import tokens
 
 WINDOW_SECONDS = 60
@@ -44,11 +43,6 @@ class RateMiddleware:
 
 
 def _refusal(request: HttpRequest, seconds: int) -> HttpResponse:
-    detail = gettext("Too many requests, so this one was not carried out. Try again in a minute.")
-    response: HttpResponse
     if request.path.startswith(reverse("api:reference")) and not request.user.is_authenticated:
-        response = JsonResponse({"detail": detail}, status=429)
-    else:
-        response = render(request, "api/too_many.html", {"detail": detail}, status=429)
-    response["Retry-After"] = seconds
-    return response
+        return JsonResponse({"detail": TOO_MANY}, status=429, headers={"Retry-After": str(seconds)})
+    return too_many(request, seconds)

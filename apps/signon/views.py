@@ -2,7 +2,6 @@ from base64 import b32encode
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q
@@ -15,12 +14,13 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_GET, require_POST
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from apps.accounts.access import SignedInRequest, office_only, staff_only
+from apps.accounts.access import SignedInRequest, let_in, office_only, staff_only
 from apps.accounts.links import public_url, qr_code
 from apps.accounts.listing import search_text
 from apps.accounts.middleware import BY_CAMPUS, back
 from apps.accounts.models import STAFF, Role, User
 from apps.accounts.refusal import Refusal
+from apps.accounts.throttle import rationed
 from apps.signon import campus_accounts, second_factor
 from apps.signon.middleware import CODE_GIVEN
 
@@ -38,6 +38,7 @@ def to_campus(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 @require_GET
+@rationed
 def from_campus(request: HttpRequest, state: str) -> HttpResponse:
     service = _service(request, state)
     expected, destination = request.session.pop(ATTEMPT, ["", ""])
@@ -49,7 +50,7 @@ def from_campus(request: HttpRequest, state: str) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect("accounts:sign_in")
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    let_in(request, user)
     request.session[BY_CAMPUS] = True
     return HttpResponseRedirect(destination)
 

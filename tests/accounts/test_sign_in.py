@@ -1,3 +1,4 @@
+from collections import deque
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,7 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
-from apps.accounts import services
+from apps.accounts import services, throttle
 from apps.accounts.models import AuditEntry, Role, User
 
 PASSWORD = "a long enough phrase"
@@ -67,6 +68,20 @@ def test_a_lock_ends_after_fifteen_minutes(member, settings):
 def test_a_new_password_lifts_the_lock(member, office, settings):
     lock(settings)
     assert sign_in("member", services.issue_password(office, member)).status_code == 302
+
+
+def test_a_flood_of_failures_is_tried_one_at_a_time(member, browse, monkeypatch):
+    monkeypatch.setattr(throttle, "_failed_at", deque(maxlen=3))
+    with throttle._turn:  # As while another attempt is being checked.
+        assert [sign_in("member", PASSWORD).status_code for _ in range(4)] == [302] * 4
+        assert [sign_in(f"guess{at}", "wrong").status_code for at in range(4)] == [200, 200, 200, 429]
+        assert "Try again in a minute" in sign_in("member", PASSWORD).text
+        assert Client().get(reverse("accounts:sign_in")).status_code == 200
+        assert browse(member).get(reverse("accounts:password")).status_code == 200
+    assert sign_in("member", PASSWORD).status_code == 302
+    monkeypatch.setattr(throttle, "MINUTE", 0)
+    with throttle._turn:
+        assert sign_in("member", PASSWORD).status_code == 302
 
 
 def test_a_mistyped_password_is_not_stored(member):

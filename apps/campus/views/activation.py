@@ -1,6 +1,5 @@
 from urllib.parse import urlencode, urlsplit
 
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
@@ -11,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from apps.accounts.access import SignedInRequest, staff_only
+from apps.accounts.access import SignedInRequest, let_in, staff_only
 from apps.accounts.links import public_url, qr_code
 from apps.accounts.listing import search_text
 from apps.accounts.refusal import Refusal
@@ -62,7 +61,7 @@ def activate(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error("code", str(refusal))
         else:
-            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            let_in(request, user)
             return redirect("home")
     return render(request, "campus/activate.html", {"form": form})
 
