@@ -1,4 +1,3 @@
-# ruff: noqa: N999 (Django names a command after its module)
 import shlex
 from argparse import ArgumentTypeError
 from pathlib import Path
@@ -52,8 +51,8 @@ class Command(PortalCommand):
         figures = {"used": f"{report.rows_used:,}", "left_out": f"{report.left_out:,}"}
         lines = [summary % {"file": upload.file_name, **figures}]
         lines += [f"  {count}: {count.count:,}" for count in report.counts]
-        lines += report.notes
-        lines += [f"{file}:{line}: {reason}" for file, line, reason in upload.left_out[:ROWS_LISTED]]
+        lines += map(str, report.notes)
+        lines += [f"{file}:{line}: {reason}" for file, line, reason in upload.rows_left_out[:ROWS_LISTED]]
         if report.left_out > ROWS_LISTED:
             lines.append(gettext("The Imports page lists the other rows left out."))
         self.stdout.write("\n".join(lines))
@@ -68,7 +67,7 @@ def _pair(option: str) -> tuple[str, str]:
 
 def _with_options(question: Question) -> str:
     option = "--column" if question.key.startswith(COLUMN) else "--answer"
-    lines = [question.text]
+    lines = [str(question.text)]
     for value, label in question.choices:
         setting = shlex.quote(f"{question.key.removeprefix(COLUMN)}={value}")
         lines.append(f"  {option} {setting}" + ("" if label == value else f"    {label}"))
