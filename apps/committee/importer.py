@@ -1,8 +1,9 @@
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.campus.imports.into_round import (
@@ -19,6 +20,8 @@ from apps.committee.list_rows import FIELDS, level_label, read_levels
 from apps.committee.models import ImportedLevel, ImportedList, Listing
 from apps.committee.spellings import NOT_RECOGNISED
 from apps.tables.models import Import
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
 
@@ -41,7 +44,7 @@ class CommitteeImporter(RoundImporter[ListPlan]):
         names = level_names(round)
         levels = read_levels(reading, names, statuses)
         counts = Counter(levels.values())
-        listed = [f"{level_label(name)}: {counts[name]}" for name in names]
+        listed = [format_lazy("{}: {}", level_label(name), counts[name]) for name in names]
         reading.count(gettext_noop("Recognised"), len(levels) - counts[NOT_RECOGNISED], listed)
         _count_any(
             reading, gettext_noop("Not recognised"), [n for n in levels if levels[n] == NOT_RECOGNISED]
@@ -88,18 +91,18 @@ def _compare(reading: Reading, round: Round, levels: dict[str, str]) -> bool:
         elif given != held and decided:
             overruled.append(number)
         elif given != held:
-            changed.append(f"{number}: {level_label(held)} → {level_label(given)}")
+            changed.append(format_lazy("{}: {} → {}", number, level_label(held), level_label(given)))
     _count_any(reading, gettext_noop("Changes of level"), changed)
     _count_any(reading, gettext_noop("Decided otherwise here, and left as decided"), overruled)
     if not absent:
         return False
-    text = gettext(
+    text = _(
         "The file lacks %(count)s of the students who are already on this round's list, such as %(number)s. "
         "Do they stay on it?"
     )
     choices = {
-        "add": gettext("Yes, the file is a supplement"),
-        "replace": gettext("No, the file is the corrected full list"),
+        "add": _("Yes, the file is a supplement"),
+        "replace": _("No, the file is the corrected full list"),
     }
     replaces = (
         reading.ask("earlier", text % {"count": len(absent), "number": absent[0]}, choices) == "replace"
@@ -108,6 +111,6 @@ def _compare(reading: Reading, round: Round, levels: dict[str, str]) -> bool:
     return replaces
 
 
-def _count_any(reading: Reading, label: str, students: list[str]) -> None:
+def _count_any(reading: Reading, label: str, students: Sequence[Text]) -> None:
     if students:
         reading.count(label, len(students), students)

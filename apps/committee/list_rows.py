@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from apps.campus.imports.known import NAME, leave_out_repeats, leave_out_stranger
 from apps.campus.imports.words import NO, YES, ask_meanings, plain
@@ -12,6 +11,8 @@ from apps.campus.models import Student
 from apps.campus.models.rounds import DEFAULT_LEVELS
 from apps.committee.spellings import NOT_RECOGNISED, is_refusal, recognise
 from apps.tables.importer import STUDENT_NUMBER, Field
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 FIELDS = (
@@ -84,23 +85,23 @@ def read_levels(reading: Reading, level_names: Sequence[str], in_round: Collecti
     return {number: _one_row(reading, own, order)["level"] for number, own in rows_of.items()}
 
 
-def level_label(name: str) -> str:
-    return gettext("Not recognised") if name == NOT_RECOGNISED else str(DEFAULT_LEVELS.get(name, name))
+def level_label(name: str) -> Text:
+    return _("Not recognised") if name == NOT_RECOGNISED else DEFAULT_LEVELS.get(name, name)
 
 
 def _of_one_year(reading: Reading, rows: list[Row]) -> list[Row]:
     years = sorted({row["year"] for row in rows if row["year"]}, reverse=True)
     if len(years) < 2:
         return rows
-    text = gettext("The file covers several years. Which rows belong to round %(name)s?")
-    choices = {year: year for year in years[:20]} | {"all": gettext("All of them")}
+    text = _("The file covers several years. Which rows belong to round %(name)s?")
+    choices = {year: year for year in years[:20]} | {"all": _("All of them")}
     year = reading.ask("year", text % {"name": reading.round_name}, choices)
     kept = []
     for row in rows:
         if year in ("all", row["year"]) or not row["year"]:
             kept.append(row)
         else:
-            reading.leave_out(row, gettext("This row is for another year."))
+            reading.leave_out(row, _("This row is for another year."))
     return kept
 
 
@@ -113,7 +114,7 @@ def _of_members(reading: Reading, rows: list[Row], in_round: Collection[str]) ->
             leave_out_stranger(reading, row)
             strangers.append(number)
         elif number not in in_round:
-            reason = gettext("Student %(number)s has left, and is not in this round.")
+            reason = _("Student %(number)s has left, and is not in this round.")
             reading.leave_out(row, reason % {"number": number})
         else:
             kept.append(row)
@@ -124,10 +125,8 @@ def _of_members(reading: Reading, rows: list[Row], in_round: Collection[str]) ->
     if misnamed:
         reading.count(gettext_noop("Names that differ from the roster's"), len(misnamed), misnamed)
     if len(strangers) > len(kept) > 0:
-        text = gettext("Most of the file's students are not on the roster, such as %(number)s.")
-        reading.ask(
-            "strangers", text % {"number": strangers[0]}, {"skip": gettext("Import the list without them")}
-        )
+        text = _("Most of the file's students are not on the roster, such as %(number)s.")
+        reading.ask("strangers", text % {"number": strangers[0]}, {"skip": _("Import the list without them")})
     return kept
 
 
@@ -144,12 +143,10 @@ def _settle_levels(reading: Reading, rows: list[Row], level_names: Sequence[str]
             row.values["level"] = meanings[row["level"]]
     if blank := [row for row in rows if not row["level"]]:
         if blank[0].has("level"):
-            text = gettext(
-                "Some rows have no level, such as line %(line)s. What level do those students have?"
-            )
+            text = _("Some rows have no level, such as line %(line)s. What level do those students have?")
             text %= {"line": blank[0].line}
         else:
-            text = gettext(
+            text = _(
                 "No column of levels was found. Choose that column, or say what level these students have."
             )
         level = reading.ask("level", text, choices)
@@ -160,7 +157,7 @@ def _settle_levels(reading: Reading, rows: list[Row], level_names: Sequence[str]
 def _refusals(reading: Reading, verdicts: set[str]) -> set[str]:
     refusals = {word for word in verdicts if plain(word) in NO or is_refusal(word)}
     approvals = {word for word in verdicts if plain(word) in _APPROVED}
-    choices = {"yes": gettext("Recognised"), "no": gettext("Not recognised")}
+    choices = {"yes": _("Recognised"), "no": _("Not recognised")}
     asked = ask_meanings(reading, "recognised", verdicts - refusals - approvals, choices)
     return refusals | {word for word, answer in asked.items() if answer == "no"}
 
@@ -168,15 +165,15 @@ def _refusals(reading: Reading, verdicts: set[str]) -> set[str]:
 def _one_row(reading: Reading, rows: list[Row], order: list[str]) -> Row:
     kept = rows[0]
     if any(row["level"] != kept["level"] for row in rows):
-        text = gettext(
+        text = _(
             "Some students appear more than once with different levels, such as %(number)s on lines "
             "%(lines)s. Which level counts?"
         )
         text %= {"number": kept["number"], "lines": ", ".join(str(row.line) for row in rows[:5])}
         choices = {
-            "highest": gettext("The highest"),
-            "lowest": gettext("The lowest"),
-            "last": gettext("That of the last row"),
+            "highest": _("The highest"),
+            "lowest": _("The lowest"),
+            "last": _("That of the last row"),
         }
         by_level = sorted(rows, key=lambda row: order.index(row["level"]))
         kept = {"highest": by_level[-1], "lowest": by_level[0], "last": rows[-1]}[

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from django.utils.translation import gettext
-
 from apps.campus.imports.words import NO, YES, plain, vocabulary
 from apps.tables.cleaning import Unreadable, decimal, quoted
+from apps.tables.phrases import phrase as _
 
 # A word stands for the middle of its band. Those under "" say nothing of how well the student did.
 _WORD_MARKS = vocabulary(
@@ -54,9 +53,7 @@ def number_up_to(most: int) -> Callable[[str], float]:
     def clean(cell: str) -> float:
         value = float(decimal(cell.removesuffix("分").removesuffix("%")))
         if not 0 <= value <= most:
-            raise Unreadable(
-                gettext("“%(value)s” is not between 0 and %(most)s.") % {**quoted(cell), "most": most}
-            )
+            raise Unreadable(_("“%(value)s” is not between 0 and %(most)s.") % {**quoted(cell), "most": most})
         return value
 
     return clean
@@ -70,10 +67,10 @@ def mark(cell: str) -> Mark:
 
 
 def rank(cell: str) -> Rank:
-    place, _, of = plain(cell).removeprefix("第").removesuffix("名").partition("/")
+    place, _slash, of = plain(cell).removeprefix("第").removesuffix("名").partition("/")
     numbers = [decimal(part) for part in (place, of) if part]
     if not numbers or any(each < 1 or each % 1 for each in numbers) or numbers != sorted(numbers):
-        raise Unreadable(gettext("“%(value)s” is not a rank, such as 12/120.") % quoted(cell))
+        raise Unreadable(_("“%(value)s” is not a rank, such as 12/120.") % quoted(cell))
     return Rank(int(numbers[0]), int(numbers[1]) if of else None)
 
 
@@ -84,7 +81,7 @@ def is_resit(cell: str) -> bool:
 def is_void(cell: str) -> bool:
     word = plain(cell)
     if word not in YES | NO | _VOID | _VALID:
-        raise Unreadable(gettext("“%(value)s” is neither yes nor no.") % quoted(cell))
+        raise Unreadable(_("“%(value)s” is neither yes nor no.") % quoted(cell))
     return word in YES | _VOID
 
 
@@ -110,4 +107,4 @@ def term(year_cell: str | None, term_cell: str | None) -> str:
         if half or not rest:
             return f"{year}-{year + 1}" + (f"-{half}" if half else "")
     cells = " ".join(filter(None, (year_cell, term_cell)))
-    raise Unreadable(gettext("“%(value)s” is not a term, such as 2024-2025-1 or 2024秋.") % quoted(cells))
+    raise Unreadable(_("“%(value)s” is not a term, such as 2024-2025-1 or 2024秋.") % quoted(cells))

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from operator import itemgetter
 
-from django.utils.translation import gettext
-
 from apps.campus.imports.known import leave_out_stranger
 from apps.grades import cleaning
 from apps.grades.columns import ranked_among
 from apps.grades.records import Attempt, Summary
 from apps.tables.cleaning import Unreadable
 from apps.tables.mapping import Layout
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 
@@ -81,22 +80,22 @@ class GradeRows:
         summaries = self.students[row["number"]].summaries
         if summaries.setdefault(summary.term, summary) == summary:
             return
-        text = gettext(
+        text = _(
             "Line %(line)s gives student %(number)s a second, different result for the same term. If the "
             "rows are for different courses or terms, choose those columns. Otherwise, which result counts?"
         )
-        choices = {"first": gettext("That of the first row"), "last": gettext("That of the last row")}
+        choices = {"first": _("That of the first row"), "last": _("That of the last row")}
         if self._reading.ask("twice", text % {"line": row.line, "number": row["number"]}, choices) == "last":
             summaries[summary.term] = summary
 
 
 def _summary(row: Row, term: str) -> Summary:
     if row.has("course") and row["mark"]:
-        raise Unreadable(gettext("This row has a mark but no course."))
+        raise Unreadable(_("This row has a mark but no course."))
     if row["void"]:
-        raise Unreadable(gettext("This row is voided."))
+        raise Unreadable(_("This row is voided."))
     average = row["mark"].value if row["average"] is None and row["mark"] else row["average"]
     if (average, row["gpa"], row["rank"]) == (None, None, None):
-        raise Unreadable(gettext("This row has no mark, GPA or rank."))
+        raise Unreadable(_("This row has no mark, GPA or rank."))
     place, of = row["rank"] or (None, None)
     return Summary(term, average, row["gpa"], place, of, ranked_among(row.layout.heading("rank")))

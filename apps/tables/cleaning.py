@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 
-from django.utils.translation import gettext
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _AS_TEXT = re.compile(r'="(.*)"')  # How exports stop Excel from reading a number.
@@ -16,7 +17,11 @@ _DECIMAL_COMMA = re.compile(r"(\d{1,15}|[1-9]\d{0,2}(\.\d{3})+),\d{1,20}")
 
 
 class Unreadable(ValueError):
-    """Why a cell cannot be used, as a translated sentence."""
+    """Why a cell cannot be used, as a sentence."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Ruined(Unreadable):
@@ -46,7 +51,7 @@ def quoted(cell: str) -> dict[str, str]:
 def text(longest: int) -> Callable[[str], str]:
     def clean(cell: str) -> str:
         if len(cell) > longest:
-            message = gettext("“%(value)s” is longer than %(longest)s characters.")
+            message = _("“%(value)s” is longer than %(longest)s characters.")
             raise Unreadable(message % {**quoted(cell), "longest": longest})
         return cell
 
@@ -57,13 +62,13 @@ def identifier(cell: str) -> str:
     """A student, staff or card number."""
     number = narrow(cell).lstrip("'`")
     if re.fullmatch(r"\d([.,]\d+[eE]\+?|[eE]\+)\d+", number):
-        raise Ruined(gettext("A spreadsheet has shortened this number to “%(value)s”.") % quoted(cell))
+        raise Ruined(_("A spreadsheet has shortened this number to “%(value)s”.") % quoted(cell))
     if re.fullmatch(r"\d+[.,]00?", number):
         number = re.split("[.,]", number)[0]
     elif re.fullmatch(r"\d{1,3}(,\d{3})+", number):
         number = number.replace(",", "")
     if not re.fullmatch(r"[A-Za-z0-9][\w./@-]{0,63}", number, re.ASCII):
-        raise Unreadable(gettext("“%(value)s” is not an ID number.") % quoted(cell))
+        raise Unreadable(_("“%(value)s” is not an ID number.") % quoted(cell))
     return number
 
 
@@ -77,4 +82,4 @@ def decimal(cell: str) -> Decimal:
         return Decimal(sign + digits.replace(",", ""))
     if _DECIMAL_COMMA.fullmatch(digits):
         return Decimal(sign + digits.replace(".", "").replace(",", "."))
-    raise Unreadable(gettext("“%(value)s” is not a number.") % quoted(cell))
+    raise Unreadable(_("“%(value)s” is not a number.") % quoted(cell))

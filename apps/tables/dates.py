@@ -4,20 +4,16 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-from typing import TYPE_CHECKING
 
 from django.utils import timezone
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from apps.tables.cleaning import Unreadable, narrow, quoted
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 
 DAY = 86_400
 YEARS = range(1990, 2100)
-ORDERS: Mapping[str, "StrOrPromise"] = {
+ORDERS: Mapping[str, Text] = {
     "ymd": _("Year, month, day"),
     "dmy": _("Day, month, year"),
     "mdy": _("Month, day, year"),
@@ -58,7 +54,7 @@ class Calendar:
             self._doubtful[cell] = readings
         if found := readings.get("") or readings.get(self._order):
             return (found - _EPOCH.date()).days
-        raise Unreadable(gettext("“%(value)s” is not a date.") % quoted(cell))
+        raise Unreadable(_("“%(value)s” is not a date.") % quoted(cell))
 
     def clock(self, cell: str) -> int:
         text = _plain(cell)
@@ -74,7 +70,7 @@ class Calendar:
                 hour = hour % 12 + (12 if half[0] in "p下" else 0)
             if hour < 24 and minute < 60 and second < 60:
                 return 3600 * hour + 60 * minute + second
-        raise Unreadable(gettext("“%(value)s” is not a time of day.") % quoted(cell))
+        raise Unreadable(_("“%(value)s” is not a time of day.") % quoted(cell))
 
     def moment(self, cell: str) -> int:
         text = _plain(cell)
@@ -87,7 +83,7 @@ class Calendar:
                 written = DAY * self.day(parts["day"]) + self.clock(parts["clock"])
                 return _local(written, parts["zone"]) if parts["zone"] else written
             return DAY * self.day(text)
-        raise Unreadable(gettext("“%(value)s” is not a date and time.") % quoted(cell))
+        raise Unreadable(_("“%(value)s” is not a date and time.") % quoted(cell))
 
     @property
     def has_bare_minutes(self) -> bool:

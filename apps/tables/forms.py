@@ -52,5 +52,5 @@ class AnswersForm(forms.Form):
     def _add(self, name: str, key: str, label: Any, choices: Any, initial: Any, widget: Any = None) -> None:
         self._keys[name] = key
         self.fields[name] = forms.ChoiceField(
-            label=label, choices=choices, initial=initial, widget=widget, required=False
+            label=str(label), choices=choices, initial=initial, widget=widget, required=False
         )

@@ -5,13 +5,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from django.utils.translation import gettext_lazy as _
-
 from apps.tables import cleaning
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 
 if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
     from apps.accounts.models import User
     from apps.tables.models import Import
     from apps.tables.reading import Reading
@@ -36,7 +34,7 @@ class Field:
     """
 
     key: str
-    label: "StrOrPromise"
+    label: Text
     headings: Sequence[str] = ()
     clean: Callable[[str], Any] = _SHORT_TEXT
     required: bool = False
@@ -49,13 +47,13 @@ STUDENT_NUMBER = Field("number", _("Student number"), NUMBER_HEADINGS, cleaning.
 class Importer(ABC, Generic[Plan]):
     """`prepare` runs for the preview, and again just before `commit`, on the same instance."""
 
-    title: ClassVar["StrOrPromise"]
-    description: ClassVar["StrOrPromise"]
+    title: ClassVar[Text]
+    description: ClassVar[Text]
     symbol: ClassVar[str] = "file-spreadsheet"
     position: ClassVar[int] = 100  # Orders the kinds on the page.
     fields: ClassVar[Sequence[Field]]
     # Labels by URL name, offered once a file is in.
-    related_pages: ClassVar[Mapping[str, "StrOrPromise"]] = {}
+    related_pages: ClassVar[Mapping[str, Text]] = {}
     needs_round: ClassVar[bool] = False
     # Whether later imports of this kind (and round) must be undone first.
     undone_in_order: ClassVar[bool] = True

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from apps.tables.cleaning import narrow, tidy
 from apps.tables.importer import Field
+from apps.tables.phrases import wordings
 from apps.tables.sheets import Sheet
 
 _TOTALS = re.compile(
@@ -43,7 +44,7 @@ class Layout:
 class Guesser:
     def __init__(self, fields: Sequence[Field], chosen: Iterable[str]) -> None:
         self._known = {
-            each.key: [_plain(name) for name in (*each.headings, each.key, str(each.label))]
+            each.key: [_plain(name) for name in (*each.headings, each.key, *wordings(each.label).values())]
             for each in fields
         }
         self._all = {name for names in self._known.values() for name in names} | set(map(_plain, chosen))

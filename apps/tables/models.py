@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.jobs.models import Job
 from apps.tables import registry
 from apps.tables.importer import Importer
+from apps.tables.phrases import in_own_language
 from apps.tables.report import Report
 
 
@@ -57,6 +58,10 @@ class Import(models.Model):
     @property
     def report(self) -> Report:
         return Report.from_json(self.findings)
+
+    @property
+    def rows_left_out(self) -> list[tuple[str, int, str]]:
+        return [(file, line, in_own_language(reason)) for file, line, reason in self.left_out]
 
     @property
     def path(self) -> Path:

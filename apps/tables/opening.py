@@ -2,11 +2,10 @@
 
 import re
 
-from django.utils.translation import gettext
-
 from apps.accounts.refusal import Refusal
 from apps.tables.mapping import Guesser, Layout
 from apps.tables.models import Import, Stage
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 from apps.tables.report import COLUMN, Question
 from apps.tables.sheets import NotATable, Sheet, sheets_in
@@ -26,7 +25,7 @@ def open_upload(reading: Reading) -> None:
     guesser = Guesser(reading.fields, names)
     layouts = [layout for sheet in _sheets(reading, guesser) if (layout := guesser.layout(sheet))]
     if not layouts:
-        raise Refusal(gettext("%(file)s is empty.") % {"file": upload.file_name})
+        raise Refusal(_("%(file)s is empty.") % {"file": upload.file_name})
     reading.layouts = [layout for layout in layouts if guesser.recognise(layout.headings)] or layouts[:1]
     for layout in layouts:
         if layout not in reading.layouts:
@@ -44,7 +43,7 @@ def open_upload(reading: Reading) -> None:
         upload.layouts[layout.signature] = {key: layout.heading(key) for key in settled}
     for heading in filter(None, chosen.values()):
         if all(layout.find(heading) is None for layout in reading.layouts):
-            raise Refusal(gettext("The file has no column headed “%(heading)s”.") % {"heading": heading})
+            raise Refusal(_("The file has no column headed “%(heading)s”.") % {"heading": heading})
     first = reading.layouts[0]
     reading.report.headings = [heading for heading in first.headings if heading]
     reading.report.columns = {each.key: first.heading(each.key) for each in reading.fields}
@@ -53,7 +52,7 @@ def open_upload(reading: Reading) -> None:
 def _sheets(reading: Reading, guesser: Guesser) -> list[Sheet]:
     upload = reading.upload
     if not upload.path.is_file():
-        raise Refusal(gettext("%(file)s is no longer there.") % {"file": upload.file_name})
+        raise Refusal(_("%(file)s is no longer there.") % {"file": upload.file_name})
     files = list(Unpacker(reading.scratch, upload.importer.max_bytes).files(upload.path, upload.file_name))
     sheets = []
     for file in files:
@@ -67,7 +66,7 @@ def _sheets(reading: Reading, guesser: Guesser) -> list[Sheet]:
 
 
 def _pass_over(reading: Reading, name: str) -> None:
-    reading.note(gettext("%(file)s was not read, because it has none of the columns.") % {"file": name})
+    reading.note(_("%(file)s was not read, because it has none of the columns.") % {"file": name})
 
 
 def _remembered(kind: str) -> dict[str, dict[str, str]]:
@@ -79,9 +78,9 @@ def _remembered(kind: str) -> dict[str, dict[str, str]]:
 
 def _require_headings(layout: Layout, guesser: Guesser) -> None:
     if len(layout.headings) > MAX_COLUMNS:
-        raise Refusal(gettext("A table may have up to %(most)s columns.") % {"most": MAX_COLUMNS})
+        raise Refusal(_("A table may have up to %(most)s columns.") % {"most": MAX_COLUMNS})
     if not guesser.recognise(layout.headings) and any(re.fullmatch(r"\w?\d{5,}", h) for h in layout.headings):
-        message = gettext("%(file)s seems to have no headings. Add a first row that names each column.")
+        message = _("%(file)s seems to have no headings. Add a first row that names each column.")
         raise Refusal(message % {"file": layout.sheet.name})
 
 
@@ -91,7 +90,7 @@ def _place(reading: Reading, layout: Layout, guesses: dict[str, list[int]]) -> N
     for field in reading.fields:
         asked = any(question.key == COLUMN + field.key for question in reading.report.questions)
         if not asked and (guesses[field.key][1:] or field.key in needed):
-            text = gettext("Which column of %(file)s holds “%(field)s”?")
+            text = _("Which column of %(file)s holds “%(field)s”?")
             text %= {"file": layout.sheet.name, "field": field.label}
             headings = [layout.headings[at] for at in guesses[field.key]] or filter(None, layout.headings)
             reading.report.questions.append(Question(COLUMN + field.key, text, [(h, h) for h in headings]))

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from django.utils.translation import gettext
+from typing import Any
 
 from apps.accounts.models import User
 from apps.tables.cleaning import Ruined, Unreadable, identifier, tidy
@@ -15,11 +13,10 @@ from apps.tables.importer import STUDENT_NUMBER, Field
 from apps.tables.mapping import Layout, is_totals
 from apps.tables.masking import with_numbers_masked
 from apps.tables.models import Import
+from apps.tables.phrases import Phrase, Text
+from apps.tables.phrases import phrase as _
 from apps.tables.report import EXAMPLES, Count, Question, Report
 from apps.tables.zeros import Zeros
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 FIRST_ROWS = 8
 MAX_LISTED = 20_000
@@ -57,9 +54,9 @@ class Reading:
         self.fields = upload.importer.fields_for(upload.round_name)
         self.layouts: list[Layout] = []
         self.report = Report()
-        self.left_out: list[tuple[str, int, str]] = []
+        self.left_out: list[tuple[str, int, Text]] = []
         self.unreadable = 0
-        self._first_fault = (0, "")
+        self._first_fault: tuple[int, Text] = (0, "")
         self._progress = progress
         self._identifiers: set[str] = set()
 
@@ -86,10 +83,10 @@ class Reading:
         """Whether every sheet has this column."""
         return all(key in layout.columns for layout in self.layouts)
 
-    def leave_out(self, row: Row, reason: str) -> None:
+    def leave_out(self, row: Row, reason: Text) -> None:
         self.list_left_out(row.layout, row.line, reason)
 
-    def ask(self, key: str, text: str, choices: Mapping[str, "StrOrPromise"]) -> str:
+    def ask(self, key: str, text: Text, choices: Mapping[str, Text]) -> str:
         """The office's answer. Until it has one this is the first choice, and nothing will be committed.
 
         On the command line the answer is given as `--answer KEY=CHOICE`.
@@ -97,16 +94,15 @@ class Reading:
         answer = self.upload.answers.get(key)
         answer = answer if answer in choices else None
         if all(question.key != key for question in self.report.questions):
-            labelled = [(value, str(label)) for value, label in choices.items()]
-            self.report.questions.append(Question(key, text, labelled, answer))
+            self.report.questions.append(Question(key, text, list(choices.items()), answer))
         return next(iter(choices)) if answer is None else str(answer)
 
-    def count(self, label: str, count: int, examples: Iterable[object] = ()) -> None:
+    def count(self, label: str, count: int, examples: Iterable[Text] = ()) -> None:
         """Add a figure, such as joiners, to the preview and the result. Mark `label` with `gettext_noop`."""
-        self.report.counts.append(Count(label, count, [str(each) for each in islice(examples, EXAMPLES)]))
+        self.report.counts.append(Count(label, count, list(islice(examples, EXAMPLES))))
 
-    def note(self, sentence: str) -> None:
-        if sentence not in self.report.notes:
+    def note(self, sentence: Text) -> None:
+        if str(sentence) not in map(str, self.report.notes):
             self.report.notes.append(sentence)
 
     # What follows serves `rows`, and importers that read in bulk.
@@ -116,9 +112,9 @@ class Reading:
         if not any(map(tidy, cells)) or layout.repeats_headings(cells):
             return False
         if is_totals(cells):
-            self.list_left_out(layout, line, gettext("This row holds totals."))
+            self.list_left_out(layout, line, _("This row holds totals."))
         elif any(map(tidy, cells[len(layout.headings) :])):
-            self.reject(layout, line, Unreadable(gettext("This row has more cells than there are headings.")))
+            self.reject(layout, line, Unreadable(_("This row has more cells than there are headings.")))
         else:
             return True
         self.report.rows += 1
@@ -131,28 +127,28 @@ class Reading:
                 self._identifiers.add(value)
             return self._with_zeros(value) if field.key == STUDENT_NUMBER.key else value
         if field.required and not field.may_be_empty:
-            raise Unreadable(gettext("“%(column)s” is empty.") % {"column": field.label})
+            raise Unreadable(_("“%(column)s” is empty.") % {"column": field.label})
         return None
 
     def reject(self, layout: Layout, line: int, error: Unreadable) -> None:
-        self.list_left_out(layout, line, str(error))
+        self.list_left_out(layout, line, error.reason)
         if not isinstance(error, Ruined):
             if not self.unreadable:
-                self._first_fault = line, str(error)
+                self._first_fault = line, error.reason
             self.unreadable += 1
             return
-        text = gettext(
+        text = _(
             "Line %(line)s: %(reason)s The lost digits cannot be recovered. It is best to export the file "
             "again with that column as text, and not to save it from Excel."
         )
-        choices = {"skip": gettext("Import the file without such rows")}
-        self.ask("ruined", text % {"line": line, "reason": error}, choices)
+        choices = {"skip": _("Import the file without such rows")}
+        self.ask("ruined", text % {"line": line, "reason": error.reason}, choices)
 
-    def show(self, labels: Sequence["StrOrPromise"], values: Sequence[object]) -> None:
+    def show(self, labels: Sequence[Text], values: Sequence[object]) -> None:
         if len(self.report.first_rows) < FIRST_ROWS:
-            self.report.labels = [str(label) for label in labels]
+            self.report.labels = list(labels)
             shown = (getattr(value, "label", value) for value in values)
-            self.report.first_rows.append(["" if value is None else str(value) for value in shown])
+            self.report.first_rows.append(["" if value is None else Phrase(str, value) for value in shown])
 
     def advance(self, current: Layout) -> None:
         sizes = [layout.sheet.size for layout in self.layouts]
@@ -172,31 +168,32 @@ class Reading:
         return go_back
 
     def finish(self) -> None:
-        self.left_out.sort()
+        self.left_out.sort(key=lambda row: row[:2])
         if self.unreadable > max(UNREADABLE_ROWS, UNREADABLE_SHARE * self.report.rows):
-            text = gettext("%(count)s of %(rows)s rows cannot be read. Line %(line)s, for one: %(reason)s")
+            text = _("%(count)s of %(rows)s rows cannot be read. Line %(line)s, for one: %(reason)s")
             line, reason = self._first_fault if self._first_fault[0] else self.left_out[0][1:]
             text %= {"count": self.unreadable, "rows": self.report.rows, "line": line, "reason": reason}
-            self.ask("unreadable", text, {"skip": gettext("Import the file without such rows")})
+            self.ask("unreadable", text, {"skip": _("Import the file without such rows")})
 
     def mask_numbers(self) -> None:
         """Any cell may hold a national ID or a phone number, whatever its column was taken for."""
         spared, report = self._identifiers | self.known_numbers, self.report
 
-        def masked(texts: Iterable[str]) -> list[str]:
-            return [with_numbers_masked(text, spared) for text in texts]
+        def masked(text: Text) -> Text:
+            return Phrase(lambda: with_numbers_masked(str(text), spared))
 
-        report.first_rows, report.notes = list(map(masked, report.first_rows)), masked(report.notes)
+        report.first_rows = [list(map(masked, row)) for row in report.first_rows]
+        report.notes = list(map(masked, report.notes))
         for count in report.counts:
-            count.examples = masked(count.examples)
+            count.examples = list(map(masked, count.examples))
         for question in report.questions:
-            question.text = with_numbers_masked(question.text, spared)
-        self.left_out = [(file, line, with_numbers_masked(why, spared)) for file, line, why in self.left_out]
+            question.text = masked(question.text)
+        self.left_out = [(file, line, masked(why)) for file, line, why in self.left_out]
 
     def _value(self, layout: Layout, field: Field, cells: list[str]) -> Any:
         return self.clean(field, cells[layout.columns[field.key]]) if field.key in layout.columns else None
 
-    def list_left_out(self, layout: Layout, line: int, reason: str) -> None:
+    def list_left_out(self, layout: Layout, line: int, reason: Text) -> None:
         self.report.left_out += 1
         if len(self.left_out) < MAX_LISTED:
             self.left_out.append((layout.sheet.name, line, reason))
@@ -213,10 +210,10 @@ class Reading:
         known = self._zeros.twin(number)
         if known is None:
             return number
-        text = gettext(
+        text = _(
             "The file has student number %(number)s where the roster has %(known)s. Spreadsheets often drop "
             "leading zeros. Are such numbers the same students?"
         )
-        choices = {"same": gettext("Yes, they are the same"), "different": gettext("No, they are different")}
+        choices = {"same": _("Yes, they are the same"), "different": _("No, they are different")}
         answer = self.ask("zeros", text % {"number": number, "known": known}, choices)
         return known if answer == "same" else number

@@ -5,6 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext
 
+from apps.tables.phrases import Text, in_every_language, in_own_language
+
 COLUMN = "column:"  # Starts the key of an answer that says which heading a field has.
 EXAMPLES = 8
 
@@ -12,8 +14,8 @@ EXAMPLES = 8
 @dataclass
 class Question:
     key: str
-    text: str
-    choices: list[tuple[str, str]]
+    text: Text
+    choices: list[tuple[str, Text]]
     answer: str | None = None
 
 
@@ -21,7 +23,7 @@ class Question:
 class Count:
     label: str
     count: int
-    examples: list[str]
+    examples: list[Text]
 
     def __str__(self) -> str:
         return gettext(self.label)
@@ -38,14 +40,19 @@ class Report:
     headings: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     # The first rows as they were understood, under their labels.
-    labels: list[str] = field(default_factory=list)
-    first_rows: list[list[str]] = field(default_factory=list)
+    labels: list[Text] = field(default_factory=list)
+    first_rows: list[list[Text]] = field(default_factory=list)
     counts: list[Count] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Text] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+
+    def to_json(self) -> Any:
+        parts = {"counts": list(map(vars, self.counts)), "questions": list(map(vars, self.questions))}
+        return in_every_language(vars(self) | parts)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Report":
+        stored = in_own_language(stored)
         report = cls(**stored)
         report.counts = [Count(**count) for count in stored.get("counts", ())]
         report.questions = [Question(**question) for question in stored.get("questions", ())]

@@ -30,7 +30,7 @@ class Ambiguous(Refusal):
     """The file raises questions, and nobody is there to answer them."""
 
     def __init__(self, questions: list[Question]) -> None:
-        super().__init__("\n".join(question.text for question in questions))
+        super().__init__("\n".join(str(question.text) for question in questions))
         self.questions = questions
 
 

@@ -15,11 +15,12 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, NamedTuple
 
-from django.utils.translation import gettext
 from python_calamine import CalamineError, CalamineWorkbook
 
 from apps.accounts.refusal import Refusal
 from apps.tables import text, weighing
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 from apps.tables.text import Record
 from apps.tables.unpacking import File
 
@@ -34,7 +35,7 @@ _LAST = datetime(9999, 12, 31)
 
 # How many of a row's cells are known headings.
 Recogniser = Callable[[list[str]], int]
-Asker = Callable[[str, str, dict[str, str]], str]  # As `Reading.ask`.
+Asker = Callable[[str, Text, dict[str, str]], str]  # As `Reading.ask`.
 
 
 class Block(NamedTuple):
@@ -81,7 +82,7 @@ class TextSheet(Sheet):
 
     def blocks(self, after: int) -> Iterator[Block]:
         with self._path.open("rb") as stream:
-            for _ in range(after):
+            for _line in range(after):
                 stream.readline()
             for block in self.cut(stream, after + 1, BLOCK_BYTES):
                 self.share_read = stream.tell() / self.size
@@ -91,7 +92,7 @@ class TextSheet(Sheet):
         while start := stream.read(size):
             rest = [stream.readline(MAX_LINE_BYTES)]
             if len(rest[0]) == MAX_LINE_BYTES:
-                message = gettext("%(file)s has a line of more than 1 MB. Export the file again.")
+                message = _("%(file)s has a line of more than 1 MB. Export the file again.")
                 raise Refusal(message % {"file": self.name})
             quotes = (start.count(b'"') if b'"' in start else 0) + rest[0].count(b'"')
             while quotes % 2 and len(rest) < MAX_CELL_LINES:
@@ -115,7 +116,7 @@ class TextSheet(Sheet):
         if encodings != ["cp1252", "gb18030"]:
             return next(iter(encodings), "")
         word = next(word for word in re.split(rb"[\s,;]", start) if not word.isascii())
-        question = gettext("The letters in %(file)s can be read in two ways. Which is right?")
+        question = _("The letters in %(file)s can be read in two ways. Which is right?")
         return ask(
             "encoding",
             question % {"file": self.name},
@@ -153,14 +154,14 @@ class WorkbookSheet(Sheet):
             return
         # A cell merged down several rows, as colleges often are, belongs to each of them.
         merged: dict[int, list[tuple[int, int]]] = {}
-        for (first, column), (last, _) in self._page.merged_cell_ranges or ():
+        for (first, column), (last, _right) in self._page.merged_cell_ranges or ():
             merged.setdefault(first, []).append((column - self._page.start[1], last))
         carried: list[tuple[int, int, str]] = []
         for index, values in enumerate(self._page.iter_rows()):
             cells = [_as_text(value) for value in values]
             carried = [(column, last, cell) for column, last, cell in carried if last >= index]
             carried += [(at, last, cells[at]) for at, last in merged.get(index, ()) if 0 <= at < len(cells)]
-            for column, _, cell in carried:
+            for column, _last, cell in carried:
                 cells[column] = cell
             self.share_read = index / (self._page.end[0] + 1)
             if index >= after:
@@ -169,7 +170,7 @@ class WorkbookSheet(Sheet):
 
 class NotATable(Refusal):
     def __init__(self, file: str) -> None:
-        message = gettext(
+        message = _(
             "%(file)s cannot be read as a table. Open it in a spreadsheet, and save it as .xlsx or .csv "
             "without a password."
         )
@@ -200,7 +201,7 @@ def _require_fit(file: File) -> None:
     if code == weighing.UNREADABLE:
         raise NotATable(file.name)
     if code != weighing.FITS:
-        message = gettext(
+        message = _(
             "%(file)s is too large to open. Delete any stray cells far from the table, or save it as .csv."
         )
         raise Refusal(message % {"file": file.name})
@@ -208,8 +209,8 @@ def _require_fit(file: File) -> None:
 
 def _fit(top: list[Record], recognise: Recogniser) -> tuple[int, int]:
     """How well a delimiter suits: by the headings that it reveals, then by the rows that it splits alike."""
-    widths = Counter(len(cells) for _, cells in top if len(cells) > 1)
-    return max((recognise(cells) for _, cells in top), default=0), max(widths.values(), default=0)
+    widths = Counter(len(cells) for _line, cells in top if len(cells) > 1)
+    return max((recognise(cells) for _line, cells in top), default=0), max(widths.values(), default=0)
 
 
 def _as_text(value: object) -> str:

@@ -16,6 +16,7 @@ from apps.tables.export import Column, Table, table_response
 from apps.tables.forms import AnswersForm, UploadForm
 from apps.tables.importer import Importer
 from apps.tables.models import Import
+from apps.tables.phrases import in_own_language
 from apps.tables.samples import samples_of
 
 LEFT_OUT_SHOWN = 8
@@ -78,8 +79,9 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         else:
             services.answer(request.user, upload, form.changes())
         return redirect(upload)
-    context = {"upload": upload, "report": upload.report, "form": form}
-    return render(request, "tables/detail.html", context | {"left_out": upload.left_out[:LEFT_OUT_SHOWN]})
+    left_out = in_own_language(upload.left_out[:LEFT_OUT_SHOWN])
+    context = {"upload": upload, "report": upload.report, "form": form, "left_out": left_out}
+    return render(request, "tables/detail.html", context)
 
 
 @office_only
@@ -91,7 +93,7 @@ def left_out(request: SignedInRequest, pk: int) -> HttpResponse:
         Column("reason", gettext("Reason")),
     ]
     audit.record(request.user, gettext_noop("Downloaded the rows left out"), upload)
-    return table_response(Table(columns, upload.left_out), f"left-out-{upload.pk}.xlsx")
+    return table_response(Table(columns, upload.rows_left_out), f"left-out-{upload.pk}.xlsx")
 
 
 @require_POST

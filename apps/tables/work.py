@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,6 +16,7 @@ from apps.accounts.refusal import Refusal
 from apps.jobs.work import Work
 from apps.tables.models import Import, Stage
 from apps.tables.opening import open_upload
+from apps.tables.phrases import in_every_language
 from apps.tables.reading import Reading
 
 
@@ -81,7 +81,11 @@ def _require_rows(reading: Reading) -> None:
 
 def _save(work: Work, reading: Reading, **fields: Any) -> None:
     upload = reading.upload
-    fields |= {"findings": asdict(reading.report), "left_out": reading.left_out, "layouts": upload.layouts}
+    fields |= {
+        "findings": reading.report.to_json(),
+        "left_out": in_every_language(reading.left_out),
+        "layouts": upload.layouts,
+    }
     if not Import.objects.filter(pk=upload.pk, job=work.job, stage=Stage.DRAFT).update(**fields):
         raise _superseded()
     upload.refresh_from_db(fields=list(fields))

@@ -24,4 +24,4 @@ def counts(upload):
 
 def reasons(upload):
     """Why each row was left out, by line."""
-    return {line: reason for _file, line, reason in upload.left_out}
+    return {line: reason for _file, line, reason in upload.rows_left_out}

@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import translation
 from python_calamine import CalamineWorkbook
 
 from apps.jobs.work import perform
@@ -93,3 +94,30 @@ def test_only_the_office_imports(campus, browse, draft, role):
     for service in (services.confirm, services.discard, services.undo):
         with pytest.raises(PermissionDenied):
             service(user, draft)
+
+
+def test_a_colleague_reads_an_import_in_their_own_language(client, load):
+    load("学号\nS1\nS2\n", kind="roster")
+    upload = load("学号,认定等级\nS1,特困\nS2,困难\nS9,困难\n,困难\n", kind="committee")
+    english, chinese = (
+        client.get(upload.get_absolute_url(), headers={"Accept-Language": each}).text for each in ("en", "zh")
+    )
+    for sentence in (
+        "2024-2025 is new",
+        "S9 is not on the roster",
+        "“Student number” is",
+        "Severe hardship: 1",
+    ):
+        assert sentence in english
+        assert sentence not in chinese
+    assert "“学号”" in chinese
+    assert "特别困难: 1" in chinese
+
+
+def test_a_question_waits_in_every_language(office):
+    upload = services.receive(office, "card-numbers", SimpleUploadedFile("a.csv", b"card,who\n1,S1\n"))
+    perform(upload.job_id)
+    upload.refresh_from_db()
+    assert "“Student number”" in upload.report.questions[0].text
+    with translation.override("zh-hans"):
+        assert "“学号”" in upload.report.questions[0].text

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from django.utils.translation import gettext
-
 from apps.accounts.models import User
 from apps.accounts.refusal import Refusal
 from apps.campus.imports.known import student_ids
 from apps.campus.models import Round, Status, Student
 from apps.campus.rounds import academic_year, create_round, level_names_for_new_round, require_open
 from apps.tables.importer import Importer, Plan
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
 
@@ -29,9 +28,7 @@ def round_and_students(reading: Reading) -> tuple[Round | None, dict[str, str]]:
     if round := Round.objects.filter(name=reading.round_name).first():
         require_open(round)
         return round, dict(round.enrolments.values_list("student__number", "status"))
-    reading.note(
-        gettext("Round %(name)s is new, and is made with this import.") % {"name": reading.round_name}
-    )
+    reading.note(_("Round %(name)s is new, and is made with this import.") % {"name": reading.round_name})
     return None, dict(Student.objects.filter(status=Status.ENROLLED).values_list("number", "status"))
 
 
@@ -46,4 +43,4 @@ def open_round(actor: User, name: str) -> Round:
 
 
 def round_changed() -> Refusal:
-    return Refusal(gettext("The round changed while this file was being read. Import it again."))
+    return Refusal(_("The round changed while this file was being read. Import it again."))

@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
-
 from apps.campus.models import Student
 from apps.campus.national_ids import NationalId
 from apps.tables.importer import Field
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 Item = TypeVar("Item")
@@ -63,14 +61,14 @@ def student_ids() -> dict[str, int]:
 
 
 def leave_out_stranger(reading: Reading, row: Row) -> None:
-    reason = gettext("Student %(number)s is not on the roster. Import a roster that names them first.")
+    reason = _("Student %(number)s is not on the roster. Import a roster that names them first.")
     reading.leave_out(row, reason % {"number": row["number"]})
 
 
 def leave_out_repeats(reading: Reading, rows: Sequence[Row], kept: Row) -> None:
     for row in rows:
         if row is not kept:
-            reason = gettext("Student %(number)s is also on line %(line)s.")
+            reason = _("Student %(number)s is also on line %(line)s.")
             reading.leave_out(row, reason % {"number": kept["number"], "line": kept.line})
 
 

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_noop
 
 from apps.accounts.refusal import Refusal
 from apps.campus.imports.roster_rows import Details, read_students
 from apps.campus.imports.units import ClassName, Units
 from apps.campus.models import Status, Student
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
 # So few absent students are leavers without asking, unless something else suggests a partial file.
@@ -91,13 +92,13 @@ def _updated(reading: Reading, units: Units, number: str, held: Entry, details: 
             college = _college_of_class(units, number, college, details["class"])
         school_class = units.school_class(college, details["class"])
     elif school_class and school_class.college not in ("", college) and college != held.college:
-        text = gettext(
+        text = _(
             "Some students change college, such as %(number)s, but the file gives no class for them. "
             "Are they still in their old classes, where their old counsellors see them?"
         )
         choices = {
-            "keep": gettext("Yes, keep their classes"),
-            "clear": gettext("No, leave them without a class"),
+            "keep": _("Yes, keep their classes"),
+            "clear": _("No, leave them without a class"),
         }
         if reading.ask("old-class", text % {"number": number}, choices) == "clear":
             school_class = None
@@ -119,7 +120,7 @@ def _college_of_class(units: Units, number: str, own: str, name: str) -> str:
         return own
     colleges = [each.college for each in units.classes_named(name) if each in units.class_ids]
     if len(colleges) > 1 and "" not in colleges:
-        message = gettext(
+        message = _(
             "Several colleges have a class named “%(name)s”, and the file gives no college for student "
             "%(number)s. Add their college."
         )
@@ -134,12 +135,12 @@ def _leavers(reading: Reading, held: Roster, named: Roster) -> list[str]:
         return absent if named else []
     covered = {entry.group for entry in named.values()}
     nearby = [number for number in absent if held[number].group in covered]
-    choices = {"stay": gettext("No, the file is only part of the roster")}
+    choices = {"stay": _("No, the file is only part of the roster")}
     if 0 < len(nearby) < len(absent):
-        label = gettext("Only the %(count)s who are missing from the classes and year groups that it covers")
+        label = _("Only the %(count)s who are missing from the classes and year groups that it covers")
         choices["covered"] = label % {"count": len(nearby)}
-    choices["left"] = gettext("Yes, the file is the whole roster")
-    text = gettext(
+    choices["left"] = _("Yes, the file is the whole roster")
+    text = _(
         "The file lacks %(count)s of the %(enrolled)s enrolled students, such as %(number)s. Have they left?"
     )
     text %= {"count": len(absent), "enrolled": len(enrolled), "number": absent[0]}

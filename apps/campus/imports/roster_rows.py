@@ -5,14 +5,14 @@ from collections import defaultdict
 from typing import Any
 
 from django.utils import timezone
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from apps.campus.imports.known import CLASS_HEADINGS, COLLEGE, NAME, NATIONAL_ID, leave_out_repeats
 from apps.campus.imports.words import NO, YES, ask_meanings, plain, vocabulary
 from apps.campus.models import Sex, Status
 from apps.tables.cleaning import narrow, quoted
 from apps.tables.importer import STUDENT_NUMBER, Field
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 # Only the details that the file gives, by field.
@@ -142,8 +142,8 @@ def _drop_odd_years(reading: Reading, rows: list[Row]) -> None:
         gettext_noop("Years of entry that are not understood, and not used"), len(odd), dict.fromkeys(values)
     )
     if len(odd) > len(rows) / 10:
-        text = gettext("Line %(line)s: “%(value)s” is not a year of entry, such as 2021 or 21级.")
-        choices = {"skip": gettext("Import such students without their year")}
+        text = _("Line %(line)s: “%(value)s” is not a year of entry, such as 2021 or 21级.")
+        choices = {"skip": _("Import such students without their year")}
         reading.ask("years", text % {"line": odd[0].line, **quoted(values[0])}, choices)
 
 
@@ -162,15 +162,15 @@ def _merged(reading: Reading, rows: list[Row]) -> Details:
     disputed = {key for each in given for key in each if plain(str(each[key])) != plain(str(merged[key]))}
     kept = rows[0]
     if disputed:
-        text = gettext(
+        text = _(
             "Some students appear more than once with different details, such as %(number)s on lines "
             "%(lines)s. Which details should be used?"
         )
         text %= {"number": kept["number"], "lines": ", ".join(str(row.line) for row in rows[:5])}
         choices = {
-            "agreed": gettext("Only those on which the rows agree"),
-            "first": gettext("Those of the first row"),
-            "last": gettext("Those of the last row"),
+            "agreed": _("Only those on which the rows agree"),
+            "first": _("Those of the first row"),
+            "last": _("Those of the last row"),
         }
         answer = reading.ask("twice", text, choices)
         if "college" in disputed:

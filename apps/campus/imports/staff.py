@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from django.db.models import ProtectedError
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_noop
 
 from apps.accounts import audit
 from apps.accounts.models import STAFF, Role, User
@@ -16,6 +16,8 @@ from apps.campus.imports.staff_rows import FIELDS, Member, read_staff
 from apps.campus.models import College, SchoolClass
 from apps.tables.importer import Importer
 from apps.tables.models import Import
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
 Scope = Literal["classes", "colleges"]
@@ -69,7 +71,7 @@ class StaffImporter(Importer[StaffPlan]):
         )
         reading.count(gettext_noop("Classes and colleges taken away"), len(taken), _described(taken))
         if new:
-            reading.note(gettext("New accounts have no password. Issue each one on the Staff page."))
+            reading.note(_("New accounts have no password. Issue each one on the Staff page."))
         return StaffPlan(members, wanted - held, taken)
 
     def commit(self, actor: User, upload: Import, plan: StaffPlan) -> list[Change]:
@@ -78,7 +80,7 @@ class StaffImporter(Importer[StaffPlan]):
         for username in sorted({*members, *(grant[0] for grant in plan.taken)}):
             member, user = members.get(username), User.objects.filter(username=username).first()
             if member and _state(user) != _state(member.account):
-                raise Refusal(gettext("An account changed while this file was being read. Import it again."))
+                raise Refusal(_("An account changed while this file was being read. Import it again."))
             before, user = _state(user), user or User(username=username)
             if member and before != [member.name, member.role]:
                 user.name, user.role = member.name, member.role
@@ -101,7 +103,7 @@ class StaffImporter(Importer[StaffPlan]):
             if not (user := users.get(change["user"])):
                 continue
             if user.role != change["after"][1]:
-                message = gettext(
+                message = _(
                     "The role of %(number)s has been changed since this import. Use the Staff page instead."
                 )
                 raise Refusal(message % {"number": user.username})
@@ -132,17 +134,17 @@ def _superseded(reading: Reading, others: set[Grant], wanted: set[Grant]) -> set
     stale = {grant for grant in others if grant[:2] in people or grant[1:] in classes}
     if not stale:
         return stale
-    text = gettext(
+    text = _(
         "Staff have %(count)s classes or colleges that this file does not give them, such as “%(example)s”. "
         "Should they keep them?"
     )
     text %= {"count": len(stale), "example": _described(stale)[0]}
-    choices = {"keep": gettext("Yes, the file only adds"), "remove": gettext("No, the file replaces them")}
+    choices = {"keep": _("Yes, the file only adds"), "remove": _("No, the file replaces them")}
     return stale if reading.ask("earlier", text, choices) == "remove" else set()
 
 
-def _who(member: Member) -> str:
-    return f"{member.account.username} {member.name} ({Role(member.role).label})"
+def _who(member: Member) -> Text:
+    return format_lazy("{} {} ({})", member.account.username, member.name, Role(member.role).label)
 
 
 def _described(grants: Iterable[Grant]) -> list[str]:
@@ -164,7 +166,7 @@ def _regrant(actor: User, user: User, given: list[tuple[Scope, int]], taken: lis
 
 
 def _remove(actor: User, user: User) -> None:
-    message = gettext(
+    message = _(
         "The account %(number)s, which this file made, is in use. Change it on the Staff page instead."
     )
     in_use = Refusal(message % {"number": user.username})

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from apps.accounts.models import Role, User
 from apps.campus.imports.known import CLASS_HEADINGS, COLLEGE, NAME, student_ids
@@ -13,6 +12,8 @@ from apps.campus.imports.units import ClassName, Units
 from apps.campus.imports.words import ask_meanings, plain, vocabulary
 from apps.tables import cleaning
 from apps.tables.importer import Field
+from apps.tables.phrases import Phrase
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 _ROLES = vocabulary(
@@ -115,31 +116,29 @@ def _with_roles(reading: Reading) -> list[Row]:
     rows = list(reading.rows())
     odd = [row for row in rows if row["role"] and not isinstance(row["role"], Role)]
     choices = {
-        "skip": gettext("Leave these people out"),
-        Role.COUNSELLOR.value: gettext("Counsellor, who sees their own classes"),
-        Role.COLLEGE.value: gettext("College staff, who see their whole college"),
+        "skip": _("Leave these people out"),
+        Role.COUNSELLOR.value: _("Counsellor, who sees their own classes"),
+        Role.COLLEGE.value: _("College staff, who see their whole college"),
     }
     meanings = ask_meanings(reading, "role", {row["role"] for row in odd}, choices)
     for row in odd:
         row.values["role"] = meanings[row["role"]]
         if row["role"] == "skip":
-            reading.leave_out(row, gettext("The office chose to leave this role out."))
+            reading.leave_out(row, _("The office chose to leave this role out."))
     return [row for row in rows if row["role"] != "skip"]
 
 
-def _objection(account: User, rows: list[Row], *, is_student: bool) -> str | None:
+def _objection(account: User, rows: list[Row], *, is_student: bool) -> Phrase | None:
     roles = {row["role"] for row in rows} - {None}
     names = {plain(row["name"]) for row in rows if row["name"]}
     if is_student:
-        return gettext("%(number)s is a student's number, so it cannot be a staff account.")
+        return _("%(number)s is a student's number, so it cannot be a staff account.")
     if account.is_office or Role.OFFICE in roles:
-        return gettext("%(number)s is an office admin. These are made and changed only on the Staff page.")
+        return _("%(number)s is an office admin. These are made and changed only on the Staff page.")
     if len(roles) > 1 or len(names) > 1:
-        return gettext("The file gives %(number)s more than one name or role.")
+        return _("The file gives %(number)s more than one name or role.")
     if account.name and names - {plain(account.name)}:
-        return gettext(
-            "The account %(number)s has another name. If that is wrong, correct it on the Staff page."
-        )
+        return _("The account %(number)s has another name. If that is wrong, correct it on the Staff page.")
     return None
 
 
@@ -165,7 +164,7 @@ class _Finder:
                 gettext_noop("Classes and colleges not on the roster"), len(self._unknown), self._unknown
             )
             self._reading.note(
-                gettext(
+                _(
                     "Nobody is given a class or college that is not on the roster. Correct its name or "
                     "import the roster, then import this file again."
                 )
@@ -200,19 +199,19 @@ class _Finder:
         if not candidates:
             self._unknown[name] = None
             return None
-        skip = {"skip": gettext("Do not give such classes")}
+        skip = {"skip": _("Do not give such classes")}
         if len(candidates) > 1:
-            text = gettext(
+            text = _(
                 "Line %(line)s: several colleges have a class named “%(name)s”. It is best to put the "
                 "class's own college in each row."
             )
             self._reading.ask("namesakes", text % about, skip)
             return None
         if colleges and not own and candidates[0].college:
-            text = gettext(
+            text = _(
                 "Line %(line)s: class “%(name)s” is in %(college)s, which is not the college in that row."
             )
-            choices = skip | {"give": gettext("Give such classes all the same")}
+            choices = skip | {"give": _("Give such classes all the same")}
             if (
                 self._reading.ask("elsewhere", text % {**about, "college": candidates[0].college}, choices)
                 == "skip"

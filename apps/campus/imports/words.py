@@ -3,16 +3,12 @@
 import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
-
-from django.utils.translation import gettext
 
 from apps.accounts.refusal import Refusal
 from apps.tables.cleaning import narrow, quoted
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 YES = frozenset({"是", "yes", "y", "true", "1", "√", "✓"})
 NO = frozenset({"否", "no", "n", "false", "0", "×"})
@@ -31,17 +27,17 @@ def vocabulary(meanings: Mapping[str, str]) -> dict[str, str]:
 
 
 def ask_meanings(
-    reading: Reading, key: str, words: Collection[str], choices: Mapping[str, "StrOrPromise"]
+    reading: Reading, key: str, words: Collection[str], choices: Mapping[str, Text]
 ) -> dict[str, str]:
     """Ask what each word in the field `key` means. The question's key is `KEY:WORD`."""
     heading = next((layout.heading(key) for layout in reading.layouts if key in layout.columns), key)
     if len(words) > MOST_QUESTIONS:
-        message = gettext(
+        message = _(
             "Column “%(column)s” has %(count)s different values that are not understood, such as "
             "“%(value)s”. Check that it is the right column."
         )
         raise Refusal(message % {"column": heading, "count": len(words), **quoted(min(words))})
-    text = gettext("What does “%(value)s” mean in column “%(column)s”?")
+    text = _("What does “%(value)s” mean in column “%(column)s”?")
     return {
         word: reading.ask(f"{key}:{word}", text % {"column": heading, **quoted(word)}, choices)
         for word in sorted(words)

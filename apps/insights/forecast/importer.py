@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.accounts.refusal import Refusal
@@ -16,6 +15,7 @@ from apps.insights.models import Outlook, Report, StudyMeasures, Topic
 from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field, Importer
 from apps.tables.models import Import
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 # By student number, term and measure.
@@ -70,9 +70,7 @@ class MeasuresImporter(Importer[Plan]):
                 continue
             held = plan[row["number"]].setdefault(term, {})
             if any(held.get(name, value) != value for name, value in values.items()):
-                reading.leave_out(
-                    row, gettext("An earlier row gives this student other figures for this term.")
-                )
+                reading.leave_out(row, _("An earlier row gives this student other figures for this term."))
             else:
                 held |= values
         terms = sorted({term for own in plan.values() for term in own})
@@ -81,9 +79,7 @@ class MeasuresImporter(Importer[Plan]):
         reading.count(gettext_noop("Terms"), len(terms), terms)
         reading.count(gettext_noop("Study measures"), len(measures), measures)
         reading.count(gettext_noop("Columns that are not measures"), len(ignored), ignored)
-        reading.note(
-            gettext("The forecast uses a measure once it is held for both of the last two graded terms.")
-        )
+        reading.note(_("The forecast uses a measure once it is held for both of the last two graded terms."))
         return plan
 
     def commit(self, actor: User, upload: Import, plan: Plan) -> None:
@@ -117,10 +113,10 @@ def _measures(rows: list[dict[str, str]]) -> list[str]:
     ]
     if not names:
         raise Refusal(
-            gettext("This file has no column of numbers, such as attendance, besides the student and term.")
+            _("This file has no column of numbers, such as attendance, besides the student and term.")
         )
     if len(names) > MOST_MEASURES:
-        message = gettext("This file has %(count)s measures. Keep the %(most)s that matter most.")
+        message = _("This file has %(count)s measures. Keep the %(most)s that matter most.")
         raise Refusal(message % {"count": len(names), "most": MOST_MEASURES})
     return names
 
@@ -128,7 +124,7 @@ def _measures(rows: list[dict[str, str]]) -> list[str]:
 def _term(row: Row) -> str:
     if term := grades.term(row["year"], row["term"]):
         return term
-    raise cleaning.Unreadable(gettext("This row has no term."))
+    raise cleaning.Unreadable(_("This row has no term."))
 
 
 @lru_cache(maxsize=10_000)

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.campus.imports.into_round import RoundImporter, open_round, round_and_students, round_changed
@@ -19,6 +18,8 @@ from apps.questionnaires.office.models import AgencyEntry
 from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field
 from apps.tables.models import Import
+from apps.tables.phrases import Phrase
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 Entry = tuple[str, str, str]  # Student number, group and agency.
@@ -53,7 +54,7 @@ class AgencyImporter(RoundImporter[list[Entry]]):
         for number, rows in rows_by_student(reading, _numbered(reading), students).items():
             for row in rows:
                 if (group := _group(row)) is None:
-                    reading.leave_out(row, gettext("This row names no special group."))
+                    reading.leave_out(row, _("This row names no special group."))
                 else:
                     rows_of.setdefault((number, group, row["agency"] or ""), []).append(row)
         for rows in rows_of.values():
@@ -98,7 +99,7 @@ def _numbered(reading: Reading) -> Iterator[Row]:
     for row in reading.rows():
         if not row["number"]:
             if not (row["national_id"] and row["national_id"].digest):
-                reason = gettext("This row has neither a student number nor a valid national ID.")
+                reason = _("This row has neither a student number nor a valid national ID.")
                 reading.reject(row.layout, row.line, cleaning.Unreadable(reason))
                 continue
             numbers = holders.get(row["national_id"].digest, [])
@@ -109,14 +110,12 @@ def _numbered(reading: Reading) -> Iterator[Row]:
         yield row
 
 
-def _not_found(numbers: Sequence[str], unknown: int) -> str:
+def _not_found(numbers: Sequence[str], unknown: int) -> Phrase:
     if numbers:
-        return gettext("Several students have this national ID: %(numbers)s.") % {
-            "numbers": ", ".join(numbers)
-        }
+        return _("Several students have this national ID: %(numbers)s.") % {"numbers": ", ".join(numbers)}
     if not unknown:
-        return gettext("No enrolled student has this national ID.")
-    return gettext(
+        return _("No enrolled student has this national ID.")
+    return _(
         "No enrolled student is known by this national ID. The roster lacks it for %(count)s of them: "
         "import a roster that has national IDs first."
     ) % {"count": unknown}

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.utils.translation import gettext
-
 from apps.questionnaires.definition import Form, Words
 from apps.questionnaires.office.imports.columns import Column
 from apps.questionnaires.office.imports.matching import Match, questions_named
 from apps.questionnaires.office.imports.spelling import JOINER, plain, plain_title
+from apps.tables.phrases import Phrase, joined
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
 _CODE = re.compile(r"\d{1,2}(?!\d)|(?<![a-z])[a-z](?![a-z])")
@@ -31,12 +31,17 @@ def coded_columns(form: Form, columns: Sequence[Column]) -> list[Match]:
 
 def decoded(reading: Reading, coded: Sequence[Match]) -> dict[str, Column]:
     """By heading, the columns in the options' words. Empty if the office says that the order differs."""
-    text = gettext(
+    text = _(
         "The file gives codes in place of the options' wording. Do they follow the order of this round's "
         "form? If you are not sure, export the file again with options as text. %(orders)s"
     )
-    choices = {"order": gettext("Yes, in every such column"), "skip": gettext("No, leave those columns out")}
-    if reading.ask("codes", text % {"orders": " ".join(map(_order, coded))}, choices) == "skip":
+    choices = {"order": _("Yes, in every such column"), "skip": _("No, leave those columns out")}
+    if (
+        reading.ask(
+            "codes", text % {"orders": joined(" ", (Phrase(_order, each) for each in coded))}, choices
+        )
+        == "skip"
+    ):
         return {}
     return {each.column.heading: _in_words(each) for each in coded}
 

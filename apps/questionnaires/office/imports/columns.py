@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from django.utils.translation import gettext
-
 from apps.questionnaires.office.imports.spelling import JOINER, NO, YES, option_text, plain, title
 from apps.tables.cleaning import tidy
 from apps.tables.mapping import Layout
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 # What the tool itself records. It is never stored.
@@ -87,8 +86,8 @@ def with_points_settled(reading: Reading, column: Column) -> Column:
     pointed = [cell for cell in column.counts if re.fullmatch(r"-?\d*(\.\d+)+", cell)]
     if not (pointed and all(map(_GROUPED.fullmatch, pointed))):
         return column
-    text = gettext("“%(question)s” has numbers such as %(value)s. What does the point mean in such columns?")
-    choices = {"decimal": gettext("It is a decimal point"), "thousands": gettext("It separates thousands")}
+    text = _("“%(question)s” has numbers such as %(value)s. What does the point mean in such columns?")
+    choices = {"decimal": _("It is a decimal point"), "thousands": _("It separates thousands")}
     if reading.ask("point", text % {"question": column.title, "value": pointed[0]}, choices) == "decimal":
         return column
     whole = {cell: cell.replace(".", "") for cell in pointed}

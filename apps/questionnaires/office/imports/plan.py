@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_noop
 
 from apps.accounts.refusal import Refusal
 from apps.campus.imports.into_round import level_names, round_and_students
@@ -19,6 +19,7 @@ from apps.questionnaires.office.imports.summary import summarise
 from apps.questionnaires.office.sensitive import Concern
 from apps.questionnaires.shipped import SHIPPED_FORM
 from apps.questionnaires.versions import current_version, starting_form
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 IMPORTED_SECTION = Section("imported", Words("导入的问题", "Imported questions"))
@@ -55,7 +56,7 @@ def make_plan(reading: Reading) -> AnswersPlan:
     columns, unread = question_columns(reading.layouts, rows)
     columns = [with_points_settled(reading, column) for column in columns]
     if not any(column.counts for column in columns):
-        raise Refusal(gettext("The file has student numbers, but no answers beside them."))
+        raise Refusal(_("The file has student numbers, but no answers beside them."))
     form, found, concerns = _fit(reading, round, own_form, columns, applications.counted().exists())
     answers = _answers(reading, rows, found)
     read = {match.column.heading for match in found}
@@ -70,18 +71,18 @@ def make_plan(reading: Reading) -> AnswersPlan:
 
 def _may_replace(reading: Reading, row: Row, status: str, source: str) -> bool:
     if status == Status.WITHDRAWN:
-        reason = gettext("Student %(number)s has withdrawn their application.")
+        reason = _("Student %(number)s has withdrawn their application.")
     elif status == Status.SUBMITTED and source == Source.IMPORT:
         return True
     else:
-        text = gettext(
+        text = _(
             "Some students in the file, such as %(number)s, have already begun or submitted an application "
             "here. Which answers count for them?"
         )
-        choices = {"keep": gettext("Those given here"), "replace": gettext("Those in the file")}
+        choices = {"keep": _("Those given here"), "replace": _("Those in the file")}
         if reading.ask("applied", text % {"number": row["number"]}, choices) == "replace":
             return True
-        reason = gettext("Student %(number)s already has an application here, which is kept.")
+        reason = _("Student %(number)s already has an application here, which is kept.")
     reading.leave_out(row, reason % {"number": row["number"]})
     return False
 
@@ -112,7 +113,7 @@ def _fit(
     every = sorted(found + new, key=lambda match: order[match.column.heading])
     if is_same_form or is_answered:
         return _extended(form, found, [match.question for match in new]), every, concerns
-    reading.note(gettext("The file's columns become this round's form."))
+    reading.note(_("The file's columns become this round's form."))
     questions = tuple(replace(match.question, condition=None) for match in every)
     return Form((replace(IMPORTED_SECTION, questions=questions),)), every, concerns
 
@@ -136,16 +137,16 @@ def _matched(
 def _confirm_other_form(reading: Reading, found: int, columns: int, is_answered: bool) -> None:
     if is_answered and not found:
         raise Refusal(
-            gettext(
+            _(
                 "No column matches this round's form, which already has answers. Head the columns with the "
                 "form's questions, or import the file into another round."
             )
         )
-    text = gettext("Only %(found)s of the file's %(columns)s questions match this round's form.")
+    text = _("Only %(found)s of the file's %(columns)s questions match this round's form.")
     if is_answered:
-        choices = {"part": gettext("Import only the columns that match")}
+        choices = {"part": _("Import only the columns that match")}
     else:
-        choices = {"replace": gettext("Replace the form with the file's questions")}
+        choices = {"replace": _("Replace the form with the file's questions")}
     reading.ask("form", text % {"found": found, "columns": columns}, choices)
 
 
@@ -173,5 +174,5 @@ def _answers(reading: Reading, rows: Sequence[Row], found: Sequence[Match]) -> d
                 sheet[key] = given[cell]
     for row, sheet in zip(rows, sheets, strict=True):
         if not sheet:
-            reading.leave_out(row, gettext("This row has no answers."))
+            reading.leave_out(row, _("This row has no answers."))
     return {row["number"]: sheet for row, sheet in zip(rows, sheets, strict=True) if sheet}

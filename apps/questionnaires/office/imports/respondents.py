@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
-
 from apps.campus.imports.known import leave_out_repeats, leave_out_stranger
 from apps.tables.cleaning import Unreadable, identifier
 from apps.tables.dates import Calendar
 from apps.tables.importer import NUMBER_HEADINGS, Field
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
 _PLACES = ("", *(each % place for place in range(1, 11) for each in ("%d、", "%d.", "Q%d")))
@@ -42,7 +40,7 @@ def rows_by_student(reading: Reading, rows: Iterable[Row], students: Collection[
         if row["number"] in students:
             found[row["number"]].append(row)
         elif row["number"] in reading.known_numbers:
-            reason = gettext("Student %(number)s is not enrolled in this round.")
+            reason = _("Student %(number)s is not enrolled in this round.")
             reading.leave_out(row, reason % {"number": row["number"]})
         else:
             leave_out_stranger(reading, row)
@@ -82,10 +80,10 @@ def _latest(reading: Reading, rows: Sequence[Row], moments: dict[str, int]) -> R
         return max(reversed(rows), key=lambda row: moments[row["submitted"]])
     if all(row.others == rows[0].others for row in rows):
         return rows[0]
-    text = gettext(
+    text = _(
         "Student %(number)s has different answers on lines %(first)s and %(last)s, and the file does not "
         "show which came later. Which row counts for such students?"
     )
     text %= {"number": rows[0]["number"], "first": rows[0].line, "last": rows[-1].line}
-    choices = {"last": gettext("The last in the file"), "first": gettext("The first in the file")}
+    choices = {"last": _("The last in the file"), "first": _("The first in the file")}
     return rows[-1] if reading.ask("twice", text, choices) == "last" else rows[0]
