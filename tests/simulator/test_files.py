@@ -36,6 +36,13 @@ def test_any_size_of_campus(tmp_path, students, days, last_day):
     assert all(0 <= (last_day - day).days < days for day in held)
 
 
+@pytest.mark.parametrize("last_day", [date(2025, 7, 31), date(2026, 1, 4)])
+def test_the_youngest_entered_in_the_chosen_year(tmp_path, last_day):
+    files = write_campus(tmp_path, 8, 365, last_day, year=2025)
+    assert files.round_name == "2025-2026"
+    assert set(pd.read_csv(files.roster)["学号"] // 10**6) == {2022, 2023, 2024, 2025}
+
+
 def test_the_command_needs_no_database_and_overwrites_nothing(tmp_path):
     arguments = ["simulate", tmp_path / "campus", "--students", "12", "--days", "5"]
     call_command(*arguments)

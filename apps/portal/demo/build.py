@@ -30,17 +30,16 @@ def is_built() -> bool:
 
 
 def build(students: int, say: Callable[[str], None]) -> None:
-    operator, year = User.operator(), academic_year()
-    name = f"{year}-{year + 1}"
+    operator = User.operator()
     with TemporaryDirectory(dir=settings.DATA_DIR / "tmp") as folder:
         say(gettext("Simulating a campus of %(count)s students…") % {"count": f"{students:,}"})
-        files = write_campus(Path(folder), students)
+        files = write_campus(Path(folder), students, year=academic_year())
         shutil.copytree(files.samples.folder, settings.DATA_DIR / "samples", dirs_exist_ok=True)
         say(gettext("Importing its files…"))
         for kind in IMPORTS:
             path = getattr(files, kind.replace("-", "_"))
-            import_file(operator, kind, path, round_name=name)
-    round = round_named(name)
+            import_file(operator, kind, path, round_name=files.round_name)
+    round = round_named(files.round_name)
     open_applications(operator, round)
     say(gettext("Screening…"))
     wait_for(start_run(operator, round))

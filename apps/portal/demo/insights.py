@@ -32,7 +32,7 @@ RECEIVING = {"grant": 0.95, "scholarship": 0.3, "loan": 0.5, "work_study": 0.35,
 
 def populate(operator: User, round: Round) -> None:
     random = Random(0)
-    _collect_answers(operator, round, random)
+    collect_answers(operator, round, random)
     _import_measures(operator, round, random)
     for topic in Topic:
         if not lacking(Scope(topic, operator, round)):
@@ -40,7 +40,7 @@ def populate(operator: User, round: Round) -> None:
 
 
 @transaction.atomic
-def _collect_answers(operator: User, round: Round, random: Random) -> None:
+def collect_answers(operator: User, round: Round, random: Random) -> None:
     release(operator, round)
     survey.set_open(operator, round, is_open=True)
     aided = Enrolment.objects.filter(AIDED, round=round).current().select_related("student", "round")

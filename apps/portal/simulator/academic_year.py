@@ -24,6 +24,7 @@ class Calendar:
 
     last_day: date
     exported_days: int
+    chosen_year: int | None = None
 
     @cached_property
     def dates(self) -> list[date]:
@@ -36,9 +37,9 @@ class Calendar:
 
     @cached_property
     def year(self) -> int:
-        """The year in which the academic year that holds most of the export began."""
+        """When the round's academic year began: unless chosen, the one that holds most of the export."""
         years = Counter(_academic_year(day) for day in self.dates[: self.exported_days])
-        return years.most_common(1)[0][0]
+        return self.chosen_year or years.most_common(1)[0][0]
 
     @property
     def round_name(self) -> str:

@@ -57,15 +57,17 @@ def write_campus(
     last_day: date | None = None,
     seed: int = 0,
     encoding: str = "utf-8",
+    year: int | None = None,
 ) -> CampusFiles:
     """Write the exports of a campus whose card history ends on `last_day`, by default yesterday.
 
+    Its youngest students entered in `year`, by default the academic year of most of that history.
     The same arguments give the same files.
     """
     if students < 1 or days < 1:
         raise ValueError("A campus needs at least one student and one day.")
     rng = np.random.default_rng(seed)
-    calendar = Calendar(last_day or date.today() - timedelta(1), days)
+    calendar = Calendar(last_day or date.today() - timedelta(1), days, year)
     campus = make_campus(students, calendar.year, rng)
     holders = make_holders(campus, calendar, rng)
 
