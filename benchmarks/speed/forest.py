@@ -27,7 +27,7 @@ def compare(work: Path) -> None:
 def with_aidportal(size: str) -> None:
     from hardship import ForestOutlierScale
 
-    answers, levels = draw(int(size))
+    answers, _, levels = draw(int(size))
     with timed():
         scale = ForestOutlierScale(random_state=0).fit(answers, levels).outlier_scale_
     report(total=abs(scale).sum())
@@ -37,7 +37,7 @@ def densely(size: str) -> None:
     from scipy.stats import median_abs_deviation
     from sklearn.ensemble import RandomForestClassifier
 
-    answers, levels = draw(int(size))
+    answers, _, levels = draw(int(size))
     with timed():
         started = time.perf_counter()
         leaves = RandomForestClassifier(random_state=0).fit(answers, levels).apply(answers)

@@ -2,16 +2,23 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.linalg import get_blas_funcs
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, gen_batches
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import threadpool_limits
 
-Floats = NDArray[np.floating[Any]]
+from hardship.estimators.ffm_loss import Loss
+from hardship.estimators.ffm_pairs import Floats
 
 INITIAL_SPREAD = 0.05
+# Starting AdaGrad's sums above zero keeps the first steps along faint gradients short.
+INITIAL_HISTORY = 1e-4
+# A step moves every vector, however few samples it saw, so small batches cost much and gain little.
+STEPS_PER_EPOCH = 4
+BATCH_SIZES = (256, 4096)
 
 
 class FFMClassifier(ClassifierMixin, BaseEstimator):
@@ -23,7 +30,8 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
     interaction term, which cancels in the softmax; here each has its own vectors.
 
     The inner products form one matrix for each batch, so scores and gradients are matrix products. That
-    suits a questionnaire's hundreds of features, not millions. Scale the features first.
+    suits a questionnaire's hundreds of features, not millions. Scale the features first. Training keeps
+    the samples' precision, and float32 is twice as fast.
 
     Parameters
     ----------
@@ -34,7 +42,9 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
     learning_rate : float
     alpha, interaction_alpha : float
         The L2 penalties on w and on V, against the summed log loss.
-    n_epochs, batch_size : int
+    n_epochs : int
+    batch_size : int, optional
+        By default a quarter of the samples, but from 256 to 4,096.
     random_state : int or RandomState, optional
 
     Attributes
@@ -42,6 +52,8 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
     intercept_ : ndarray of shape (n_classes,)
     coef_ : ndarray of shape (n_classes, n_features)
     factors_ : ndarray of shape (n_classes, n_factors, n_features, n_fields)
+    interactions_ : ndarray of shape (n_classes, n_features, n_features)
+        The inner products: each pair's weight, on both sides of a zero diagonal.
     """
 
     def __init__(
@@ -52,7 +64,7 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
         alpha: float = 1.0,
         interaction_alpha: float = 10.0,
         n_epochs: int = 30,
-        batch_size: int = 256,
+        batch_size: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.fields = fields
@@ -68,38 +80,44 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
         samples, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
         check_classification_targets(y)
         self.classes_, classes = np.unique(y, return_inverse=True)
-        size, width = samples.shape
+        width = samples.shape[1]
         fields = np.arange(width) if self.fields is None else np.asarray(self.fields)
         if fields.shape != (width,):
             raise ValueError(f"`fields` must name one field for each of the {width} features.")
-        names, self.fields_ = np.unique(fields, return_inverse=True)
+        _, self.fields_, sizes = np.unique(fields, return_inverse=True, return_counts=True)
 
         random = check_random_state(self.random_state)
-        targets = np.eye(len(self.classes_), dtype=samples.dtype)[classes]
-        self.intercept_ = np.log(targets.mean(axis=0))
-        self.coef_ = np.zeros((len(self.classes_), width), samples.dtype)
-        shape = (len(self.classes_), self.n_factors, width, len(names))
-        # Each vector lies together in memory, which the products and sums below depend on for speed.
-        vectors = np.moveaxis(random.normal(0, INITIAL_SPREAD, shape), 1, 3).astype(samples.dtype, order="C")
-        self.factors_ = np.moveaxis(vectors, 3, 1)
+        start = random.normal(0, INITIAL_SPREAD, (len(self.classes_), self.n_factors, width, len(sizes)))
+        # `FieldPairs` needs the smallest fields first.
+        by_size, features = sizes.argsort(kind="stable"), np.lexsort((self.fields_, sizes[self.fields_]))
+        vectors = np.moveaxis(start, 1, 3)[:, features][:, :, by_size].astype(samples.dtype, order="C")
+        # NumPy and SciPy each bring a BLAS. Called in turn, their threads only get in each other's way.
+        with threadpool_limits(1, "blas"):
+            loss = Loss(samples.take(features, axis=1), classes, vectors, sizes[by_size])
+            self._descend(loss, len(samples), random)
 
-        parameters = (self.intercept_, self.coef_, self.factors_)
-        # Starting above zero keeps the first steps along faint gradients short.
-        histories = [np.full_like(each, 1e-4) for each in parameters]
-        for _ in range(self.n_epochs):
-            order = random.permutation(size)
-            for batch in gen_batches(size, self.batch_size, min_batch_size=self.batch_size // 2):
-                gradients = self._gradients(samples[order[batch]], targets[order[batch]], size)
-                for parameter, history, gradient in zip(parameters, histories, gradients, strict=True):
-                    history += gradient**2
-                    gradient *= self.learning_rate
-                    gradient /= np.sqrt(history)
-                    parameter -= gradient
+        back = features.argsort()
+        self.intercept_, self.coef_ = loss.intercept, loss.coef[:, back]
+        self.factors_ = np.moveaxis(vectors[:, back][:, :, by_size.argsort()], 3, 1)
+        pairs = loss.pairs.weights()
+        self.interactions_ = (pairs + pairs.mT)[:, back][:, :, back]
         return self
 
+    def _descend(self, loss: Loss, size: int, random: np.random.RandomState) -> None:
+        penalties = (0.0, self.alpha / size, self.interaction_alpha / size)
+        optimisers = [
+            _AdaGrad(parameter, penalty, self.learning_rate)
+            for parameter, penalty in zip(loss.parameters, penalties, strict=True)
+        ]
+        batch_size = self.batch_size or int(np.clip(np.ceil(size / STEPS_PER_EPOCH), *BATCH_SIZES))
+        for _ in range(self.n_epochs):
+            order = random.permutation(size)
+            for batch in gen_batches(size, batch_size, min_batch_size=batch_size // 2):
+                for optimiser, gradient in zip(optimisers, loss.gradients(order[batch]), strict=True):
+                    optimiser.step(gradient)
+
     def predict_proba(self, X: ArrayLike) -> Floats:
-        samples = self._validate(X)
-        return np.asarray(softmax(self._scores(samples, self._pairs()), axis=1))
+        return np.asarray(softmax(self.contributions(X).sum(axis=2).T + self.intercept_, axis=1))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         winners = self.predict_proba(X).argmax(axis=1)
@@ -107,42 +125,22 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
 
     def contributions(self, X: ArrayLike) -> Floats:
         """Each feature's part of z − b, by class, sample and feature. A pair's term is shared equally."""
-        samples = self._validate(X)
-        return np.asarray(samples * (self.coef_[:, None] + samples @ self._pairs() / 2))
-
-    def _validate(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
+        samples = validate_data(self, X, dtype=np.float64, reset=False)
+        return np.asarray(samples * (self.coef_[:, None] + samples @ (self.interactions_ / 2)))
 
-    def _pairs(self) -> Floats:
-        """W[c, i, j]: the weight of features i and j together."""
-        own = np.moveaxis(self.factors_, 1, 3).take(self.fields_, axis=2)
-        return np.asarray(np.einsum("cijk,cjik->cij", own, own) * self._apart())
 
-    def _apart(self) -> NDArray[np.bool_]:
-        return ~np.eye(len(self.fields_), dtype=bool)
+class _AdaGrad:
+    """Steps an array in place, under an L2 penalty. A step makes no new array as large as it."""
 
-    def _scores(self, samples: Floats, weights: Floats) -> Floats:
-        interactions = np.einsum("cni,ni->nc", samples @ weights, samples) / 2
-        return np.asarray(self.intercept_ + samples @ self.coef_.T + interactions)
+    def __init__(self, parameter: Floats, penalty: float, rate: float) -> None:
+        self.values, self.penalty, self.rate = parameter.reshape(-1), penalty, rate
+        self.history, self.spare = np.full_like(self.values, INITIAL_HISTORY), np.empty_like(self.values)
+        self.add_scaled = get_blas_funcs("axpy", [self.values])
 
-    def _gradients(self, samples: Floats, targets: Floats, size: int) -> tuple[Floats, Floats, Floats]:
-        """Of the batch's mean log loss, plus one sample's share of the penalties."""
-        errors = (softmax(self._scores(samples, self._pairs()), axis=1) - targets) / len(samples)
-        by_pair = np.stack([samples.T @ (samples * error[:, None]) for error in errors.T]) * self._apart()
-        return (
-            errors.sum(axis=0),
-            errors.T @ samples + self.alpha / size * self.coef_,
-            self._by_factor(by_pair) + self.interaction_alpha / size * self.factors_,
-        )
-
-    def _by_factor(self, by_pair: Floats) -> Floats:
-        """For each V[i, field], the sum over that field's features j of by_pair[i, j] V[j, field i]."""
-        vectors = np.moveaxis(self.factors_, 1, 3)
-        classes, width, fields, _ = vectors.shape
-        order = np.argsort(self.fields_, kind="stable")
-        partners = (np.arange(classes)[:, None, None] * width + order) * fields + self.fields_[:, None]
-        starts = np.r_[0, np.tile(np.bincount(self.fields_), classes * width).cumsum()]
-        sums = csr_array((by_pair[..., order].ravel(), partners.ravel(), starts), (len(starts) - 1,) * 2)
-        gradients: Floats = sums @ vectors.reshape(-1, self.n_factors)
-        return np.moveaxis(gradients.reshape(vectors.shape), 3, 1)
+    def step(self, gradient: Floats) -> None:
+        """Uses up `gradient`."""
+        slope = self.add_scaled(self.values, gradient.reshape(-1), a=self.penalty)
+        self.history += np.square(slope, out=self.spare)
+        slope /= np.sqrt(self.history, out=self.spare)
+        self.add_scaled(slope, self.values, a=-self.rate)

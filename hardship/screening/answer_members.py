@@ -66,7 +66,12 @@ class SelectedFFM(BaseEstimator):
         selector = RankSumSelector(min(MOST_FFM_COLUMNS, round(FFM_SHARE * X.shape[1]))).fit(X, y)
         self.scores_, self.kept_ = selector.scores_, selector.get_support()
         ffm = FFMClassifier(
-            self.fields[self.kept_], alpha=5.0, interaction_alpha=20.0, n_epochs=12, random_state=self.seed
+            self.fields[self.kept_],
+            alpha=5.0,
+            interaction_alpha=20.0,
+            n_epochs=12,
+            batch_size=256,
+            random_state=self.seed,
         )
         self.model_ = ffm.fit(X[:, self.kept_], y)
         return self

@@ -4,65 +4,79 @@ import dcor
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import approx_fprime
+from scipy.special import log_softmax, softmax
 from scipy.stats import spearmanr
 from sklearn.datasets import load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, mutual_info_score
 
 from hardship import FFMClassifier, ForestOutlierScale, RankSumSelector
-from hardship.estimators import forest_outliers
+from hardship.estimators import ffm, forest_outliers
 
 X, y = load_wine(return_X_y=True)
-FIELDS = {"ffm": [0, 0, 1, 2, 2], "fm": [0] * 5}
+FIELDS = {"ffm": [2, 0, 1, 0, 2, 3, 2], "fm": [0] * 7}
 
 
-def small_ffm(fields):
-    random = np.random.default_rng(0)
-    samples, classes = random.normal(size=(12, 5)), np.arange(12) % 3
-    model = FFMClassifier(fields, n_factors=2, n_epochs=1, random_state=0).fit(samples, classes)
-    model.factors_ = random.normal(0, 0.5, model.factors_.shape)
-    return model, samples, classes
+def small_sheets():
+    """Two columns add up to a constant, as a question's options do, and one is never used."""
+    samples = np.random.default_rng(0).normal(size=(12, 7))
+    samples[:, 3], samples[:, 6] = 1 - samples[:, 1], 0
+    return samples, np.arange(12) % 3
+
+
+def by_the_formula(samples, fields, b, w, V):
+    scores = b + samples @ w.T
+    for i, j in zip(*np.triu_indices(len(fields), 1), strict=True):
+        weights = (V[..., i, fields[j]] * V[..., j, fields[i]]).sum(axis=1)
+        scores += np.outer(samples[:, i] * samples[:, j], weights)
+    return scores
 
 
 @pytest.mark.parametrize("fields", FIELDS.values(), ids=FIELDS)
 def test_ffm_scores_and_contributions_follow_the_formula(fields):
-    model, samples, _ = small_ffm(fields)
-    V, scores = model.factors_, model.intercept_ + samples @ model.coef_.T
-    for i, j in zip(*np.triu_indices(5, 1), strict=True):
-        scores += np.outer(
-            samples[:, i] * samples[:, j], (V[..., i, fields[j]] * V[..., j, fields[i]]).sum(1)
-        )
-    assert model.predict_proba(samples) == pytest.approx(np.exp(scores) / np.exp(scores).sum(1)[:, None])
-    assert model.contributions(samples).sum(axis=2).T + model.intercept_ == pytest.approx(scores)
+    samples, classes = small_sheets()
+    model = FFMClassifier(fields, interaction_alpha=0, random_state=0).fit(samples, classes)
+    others = np.random.default_rng(1).normal(size=(5, 7))
+    scores = by_the_formula(others, fields, model.intercept_, model.coef_, model.factors_)
+    assert model.predict_proba(others) == pytest.approx(softmax(scores, axis=1))
+    assert model.contributions(others).sum(axis=2).T + model.intercept_ == pytest.approx(scores)
 
 
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
 @pytest.mark.parametrize("fields", FIELDS.values(), ids=FIELDS)
-def test_ffm_gradients_match_finite_differences(fields):
-    model, samples, classes = small_ffm(fields)
+def test_ffm_takes_adagrads_steps_down_the_formulas_finite_differences(fields, dtype):
+    samples, classes = small_sheets()
 
-    def loss():
-        penalty = model.alpha * (model.coef_**2).sum() + model.interaction_alpha * (model.factors_**2).sum()
-        return -np.log(model.predict_proba(samples)[range(12), classes]).mean() + penalty / 2 / 12
+    def after(epochs):
+        model = FFMClassifier(fields, 2, n_epochs=epochs, random_state=0).fit(samples.astype(dtype), classes)
+        return model.intercept_, model.coef_, model.factors_
 
-    gradients = model._gradients(samples, np.eye(3)[classes], 12)
-    for parameter, gradient in zip((model.intercept_, model.coef_, model.factors_), gradients, strict=True):
-        for place in np.ndindex(parameter.shape):
-            parameter[place] += 1e-6
-            above = loss()
-            parameter[place] -= 2e-6
-            assert gradient[place] == pytest.approx((above - loss()) / 2e-6, abs=1e-6)
-            parameter[place] += 1e-6
+    shapes = [each.shape for each in after(0)]
+    ends = np.cumsum([np.prod(shape) for shape in shapes])[:-1]
+
+    def loss(values):
+        b, w, V = map(np.reshape, np.split(values, ends), shapes)
+        logs = log_softmax(by_the_formula(samples, fields, b, w, V), axis=1)
+        return -logs[range(12), classes].mean() + ((w**2).sum() + 10 * (V**2).sum()) / 2 / 12
+
+    values, history = np.concatenate(after(0), axis=None, dtype=float), ffm.INITIAL_HISTORY
+    for _ in range(2):
+        gradient = approx_fprime(values, loss)
+        history += gradient**2
+        values -= 0.1 * gradient / np.sqrt(history)
+    assert np.concatenate(after(2), axis=None) == pytest.approx(values, abs=1e-5)
 
 
 @pytest.mark.parametrize("fields", [None, [0] * 4], ids=["ffm", "fm"])
 def test_ffm_learns_an_interaction_that_logistic_regression_cannot(fields):
     samples = np.random.default_rng(0).choice([-1.0, 1.0], (1000, 4))
     classes = samples[:, 0] * samples[:, 1] > 0
-    ffm, logistic = (
+    paired, logistic = (
         log_loss(classes[500:], model.fit(samples[:500], classes[:500]).predict_proba(samples[500:]))
         for model in (FFMClassifier(fields, random_state=0), LogisticRegression())
     )
-    assert ffm < 0.15
+    assert paired < 0.15
     assert logistic > 0.68
 
 
