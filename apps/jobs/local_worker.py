@@ -18,7 +18,7 @@ from apps.jobs.work import interrupt_held, perform
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.1
 
 
 def run(lanes: Iterable[registry.Lane], *, lifeline: TextIO | None = None) -> NoReturn:

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -62,6 +65,11 @@ class Job(models.Model):
     @property
     def percent(self) -> int:
         return int(100 * self.progress)
+
+    @property
+    def poll_milliseconds(self) -> int:
+        """How soon a page asks again. Most jobs end within moments, and nobody should wait on after that."""
+        return 200 if timezone.now() - self.created_at < timedelta(seconds=5) else 1000
 
     @property
     def step_label(self) -> str:
