@@ -1,5 +1,6 @@
+import json
 import uuid
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,12 @@ class Intake(models.Model):
         return str(self.round)
 
 
+@lru_cache(maxsize=32)
+def _parsed(definition: str) -> Form:
+    """Most pages read the form. It is remembered by its whole text, so an edit is seen at once."""
+    return Form.from_json(json.loads(definition))
+
+
 class FormVersion(models.Model):
     """A round's form at one time. The highest number is the one that students fill in."""
 
@@ -56,7 +63,7 @@ class FormVersion(models.Model):
 
     @cached_property
     def form(self) -> Form:
-        return Form.from_json(self.definition)
+        return _parsed(json.dumps(self.definition))
 
     @property
     def is_frozen(self) -> bool:
