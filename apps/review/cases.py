@@ -1,5 +1,6 @@
 """A case: one student in one round, with the latest run's findings and what people have decided."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
@@ -183,11 +184,15 @@ def load(
     stages = stages_of(round)
     earlier = Listing.objects.filter(enrolment__round__in=round_before(round)).select_related("level")
     earlier = earlier.annotate(student=F("enrolment__student"))
-    found = (run.results if run else Result.objects.none()).defer("figures", "monthly", "stand_ins")
     wanted = list(enrolment_ids)
+    # Only a case that is opened alone shows its card figures.
+    unread = ("figures", "monthly") if len(wanted) > 1 else ()
+    found = (run.results if run else Result.objects.none()).defer("stand_ins", *unread)
     for start in range(0, len(wanted), BATCH):
         ids = wanted[start : start + BATCH]
-        batch, states = enrolments.in_bulk(ids), Flags(round, run, ids).states()
+        batch, flags = enrolments.in_bulk(ids), defaultdict(list)
+        for pk, flag, state in Flags(round, run, ids).rows("pk"):
+            flags[pk].append(CaseFlag(flag, state))
         results = {result.enrolment_id: result for result in found.filter(enrolment__in=ids)}
         students, history = [each.student_id for each in batch.values()], histories(ids)
         last = {each.student: each.level for each in earlier.filter(enrolment__student__in=students)}
@@ -198,7 +203,7 @@ def load(
                 _committee(batch[pk], complete),
                 _suggestion(results.get(pk), levels),
                 results.get(pk),
-                [CaseFlag(flag, state) for flag, state in states[pk].items()],
+                flags[pk],
                 Course(stages, history[pk], getattr(batch[pk], "progress", None)),
                 batch[pk].application_status,
                 last.get(batch[pk].student_id),

@@ -1,9 +1,9 @@
 """Where each flag stands, and how often flags have proved right."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from django.db.models import Case, Exists, Expression, F, OuterRef, Q, QuerySet, Subquery, Value, When
@@ -11,10 +11,11 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from apps.campus.models import Round
+from apps.committee.models import Listing
 from apps.questionnaires.evidence import in_special_group
-from apps.questionnaires.models import COUNTED
+from apps.questionnaires.models import Application
 from apps.review.models import Decision, FlagClosure, Outcome
-from apps.screening.models import RaisedFlag, Result, Run
+from apps.screening.models import RaisedFlag, Run
 from hardship.vocabulary import Flag
 
 OPEN = "open"
@@ -36,46 +37,48 @@ class Flags:
     # The IDs of the cases, as a list or a subquery. None is the whole round.
     within: Iterable[int] | None = None
 
-    def where(self, **conditions: str) -> Q:
-        """The enrolments that have a flag with this `flag` or `state`."""
-        raised, special = (each.filter(**conditions).order_by().values("case") for each in self._sources)
-        if flag := conditions.get("flag"):
-            return Q(pk__in=special if flag == Flag.SPECIAL_GROUP else raised)
+    def where(self, *, flag: str = "", state: str = "") -> Q:
+        """The enrolments that have this flag, or one in this state, or any."""
+        sources = [each.filter(state=state) for each in self._stated] if state else self._sources
+        raised, special = (each.values("case") for each in sources)
+        if flag:
+            return Q(pk__in=special if flag == Flag.SPECIAL_GROUP else raised.filter(flag=flag))
         # A union can be looked up by key, where an OR would read every student.
         return Q(pk__in=raised.union(special, all=True))
 
-    def states(self) -> dict[int, dict[str, str]]:
-        """By enrolment ID and then by flag."""
-        found: dict[int, dict[str, str]] = defaultdict(dict)
-        for source in self._sources:
-            for pk, flag, state in source.values_list("case", "flag", "state"):
-                found[pk][flag] = state
-        return found
+    def rows(self, *order: str) -> list[tuple[int, str, str]]:
+        """Each one's enrolment ID, flag and state."""
+        sources = (each.order_by(*order) for each in self._stated)
+        return [row for each in sources for row in each.values_list("case", "flag", "state")]
 
     @cached_property
     def _sources(self) -> list[QuerySet[Any]]:
-        applied = Q(flag=Flag.NOT_REAPPLIED, result__enrolment__application__status__in=COUNTED)
-        holds = Q(listed_now=F("result__listed_rank")) & ~applied
-        raised = (
-            self._raised()
-            .alias(listed_now=Coalesce("result__enrolment__listing__level__rank", 0))
-            .annotate(case=F("result__enrolment"))
-            .annotate(state=_answered_or(Case(When(holds, then=Value(OPEN)), default=Value(OVERTAKEN))))
-        )
-        # These students must reach a counsellor whether or not the round is ever screened.
-        special = (
-            self.round.enrolments.filter(in_special_group(self.round, self.within), listing__level=None)
-            .annotate(case=F("pk"), flag=Value(Flag.SPECIAL_GROUP.value))
-            .annotate(state=_answered_or(Value(OPEN)))
-        )
-        return [raised, special]
-
-    def _raised(self) -> QuerySet[RaisedFlag]:
-        run = self.run.pk if self.run else 0
+        raised = RaisedFlag.objects.filter(run=self.run.pk if self.run else 0).order_by()
         if self.within is not None:
-            return RaisedFlag.objects.filter(result__run=run, result__enrolment__in=self.within)
-        # With a join, SQLite would start from the run's many results and not from the few flags.
-        return RaisedFlag.objects.filter(Exists(Result.objects.filter(pk=OuterRef("result"), run=run)))
+            raised = raised.filter(enrolment__in=self.within)
+        # These students must reach a counsellor whether or not the round is ever screened.
+        special = self.round.enrolments.filter(in_special_group(self.round, self.within), listing__level=None)
+        return [
+            raised.annotate(case=F("enrolment")),
+            special.annotate(case=F("pk"), flag=Value(Flag.SPECIAL_GROUP.value)),
+        ]
+
+    @cached_property
+    def _stated(self) -> list[QuerySet[Any]]:
+        return [each.annotate(state=state) for each, state in zip(self._sources, _states(), strict=True)]
+
+
+@cache
+def _states() -> tuple[Coalesce, Coalesce]:
+    """Of a raised flag and of a special group's. Building them takes longer than running them."""
+    applied = Exists(Application.objects.counted().filter(enrolment=OuterRef("case")))
+    listed = Listing.objects.filter(enrolment=OuterRef("case")).values("level__rank")
+    unanswered = Case(
+        When(Q(flag=Flag.NOT_REAPPLIED) & applied, then=Value(OVERTAKEN)),
+        When(listed_rank=Coalesce(Subquery(listed), 0), then=Value(OPEN)),
+        default=Value(OVERTAKEN),
+    )
+    return _answered_or(unanswered), _answered_or(Value(OPEN))
 
 
 def _answered_or(otherwise: Expression) -> Coalesce:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from apps.review import routing
 from apps.review.models import Stage
 from apps.review.queue import Queue
 
@@ -28,10 +27,7 @@ class Line:
 
 def lines(queue: Queue, unit: str) -> tuple[list[Line], Line]:
     """A line for each `college` or `school_class` that has cases, the most overdue first, and their sum."""
-    groups = {
-        each.number: queue.under_way(each).filter(routing.waiting_at(each, queue.stages))
-        for each in queue.stages
-    }
+    groups = {each.number: queue.at(each) for each in queue.stages}
     groups[0] = queue.scope().filter(progress__isnull=False, progress__stage=None)
     counts: dict[tuple[int | None, str | None], Counter[int]] = defaultdict(Counter)
     for number, cases in groups.items():

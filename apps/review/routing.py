@@ -5,15 +5,16 @@ it falls to the next role up, and in the end to the office.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from apps.accounts.models import Role, User
 from apps.accounts.refusal import Refusal
-from apps.campus.models import College, Enrolment, SchoolClass
-from apps.questionnaires.models import COUNTED
+from apps.campus.models import College, Enrolment, Round, SchoolClass
+from apps.questionnaires.models import Application
 from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Progress, Stage
 
 
@@ -22,30 +23,44 @@ def waiting_at(stage: Stage, stages: Sequence[Stage]) -> Q:
     moved = Q(progress__stage=stage.number)
     if stage.number != stages[0].number:
         return moved
-    return moved | Q(application__status__in=COUNTED, progress=None, listing=None)
+    # As a subquery, this is not looked up for the cases that have moved on.
+    unsettled = Application.objects.counted().filter(enrolment=OuterRef("pk"), enrolment__listing=None)
+    return moved | (Q(progress=None) & Exists(unsettled))
 
 
-def waiting_for(user: User, stage: Stage, stages: Sequence[Stage]) -> Q:
+def waiting_for(user: User, stages: Sequence[Stage]) -> Q:
     """Among the cases that the user can see."""
-    own = HIGHEST_STAGE.get(user.role, 0)
-    if own < stage.number:
-        return Q(pk__in=[])
-    condition = waiting_at(stage, stages) & ~entered_by(user, Outcome.STEP_ASIDE)
-    for lower in range(stage.number, own):
-        condition &= ~_has_staff(ROLES[lower])
-    return condition
+    own, found = HIGHEST_STAGE.get(user.role, 0), Q(pk__in=[])
+    at = {stage.number: waiting_at(stage, stages) for stage in stages}
+    for number in range(stages[0].number, own + 1):
+        found = at.get(number, Q()) | found
+        if number < own:
+            found &= ~_has_staff(ROLES[number])
+    return found & ~entered_by(user, Outcome.STEP_ASIDE)
 
 
-def may_reach_office(stages: Sequence[Stage]) -> Q:
-    """True of every case that waits for the office, and quick to rule out most others."""
-    if stages[0].role == Role.OFFICE:
-        return Q()
-    arrived = Progress.objects.filter(stage=HIGHEST_STAGE[Role.OFFICE]).values("enrolment")
-    return Q(pk__in=arrived) | ~_has_staff(Role.COLLEGE)
+def near_office(round: Round, stages: Sequence[Stage]) -> list[QuerySet[Any]] | None:
+    """A few rows whose `enrolment`s include every case that waits for the office, if there are such.
+
+    There are while every college has staff, who take whatever a counsellor does not.
+    """
+    staffed = _staffing(College.staff.through, Role.COLLEGE).values("college")
+    unstaffed = round.enrolments.filter(college__in=College.objects.exclude(pk__in=staffed))
+    if stages[0].role == Role.OFFICE or unstaffed.exists():
+        return None
+    return [
+        Progress.objects.filter(stage=HIGHEST_STAGE[Role.OFFICE]),
+        Decision.objects.filter(outcome=Outcome.STEP_ASIDE).order_by(),
+        round.enrolments.filter(college=None).annotate(enrolment=F("pk")),
+    ]
 
 
 def entered_by(user: User, outcome: Outcome) -> Q:
-    return Q(pk__in=Decision.objects.filter(outcome=outcome, actor=user.pk or 0).values("enrolment"))
+    return Q(pk__in=entries_by(user, outcome).values("enrolment"))
+
+
+def entries_by(user: User, outcome: Outcome) -> QuerySet[Decision]:
+    return Decision.objects.filter(outcome=outcome, actor=user.pk or 0)
 
 
 def require_involved(user: User, cases: QuerySet[Enrolment]) -> None:
@@ -73,18 +88,21 @@ def holders(cases: QuerySet[Enrolment], stage: int) -> QuerySet[User]:
     return User.objects.filter(found, is_active=True)
 
 
+@cache
 def _has_staff(role: Role) -> Q:
     asides = Decision.objects.filter(outcome=Outcome.STEP_ASIDE)
+    stayed = ~Exists(asides.filter(actor=OuterRef("user"), enrolment=OuterRef(OuterRef("pk"))))
+    units = [(College.staff.through, "college", "college")]
+    if role == Role.COUNSELLOR:
+        units.insert(0, (SchoolClass.counsellors.through, "schoolclass", "school_class"))
+    staffed, remaining = Q(), Q()
+    for through, unit, field in units:
+        links = _staffing(through, role)
+        staffed |= Q((f"{field}__in", links.values(unit)))
+        remaining |= Q(Exists(links.filter(stayed, **{unit: OuterRef(field)})))
+    # Staff are looked up case by case only for the few cases from which someone has stepped aside.
+    return staffed & (~Q(pk__in=asides.values("enrolment")) | remaining)
 
-    def anyone(links: QuerySet[Any], unit: str, field: str) -> Q:
-        links = links.filter(user__role=role, user__is_active=True)
-        aside = asides.filter(actor=OuterRef("user"), enrolment=OuterRef(OuterRef("pk")))
-        remaining = Exists(links.filter(~Exists(aside), **{unit: OuterRef(field)}))
-        # Staff are looked up case by case only for the few cases from which someone has stepped aside.
-        staffed = Q((f"{field}__in", links.values(unit)))
-        return staffed & (~Q(pk__in=asides.values("enrolment")) | Q(remaining))
 
-    in_college = anyone(College.staff.through.objects.all(), "college", "college")
-    if role == Role.COLLEGE:
-        return in_college
-    return anyone(SchoolClass.counsellors.through.objects.all(), "schoolclass", "school_class") | in_college
+def _staffing(through: type[Model], role: Role) -> QuerySet[Any]:
+    return through._default_manager.filter(user__role=role, user__is_active=True)

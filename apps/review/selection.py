@@ -34,6 +34,10 @@ class Selection:
 
     def scope(self) -> QuerySet[Enrolment]:
         """With each student's `result` in the run, to filter and order by."""
+        return self._scope.all()
+
+    @cached_property
+    def _scope(self) -> QuerySet[Enrolment]:
         return self._with_ids(self._narrowed)
 
     def _among(self, *rows: QuerySet[Any]) -> QuerySet[Enrolment]:
@@ -66,5 +70,6 @@ class Selection:
             # Adding zero hides the round's indexes, by which SQLite would otherwise read every student.
             found = Enrolment.objects.filter(pk__in=ids).alias(own_round=F("round") + 0)
             enrolments = found.filter(own_round=self.round.pk)
-        in_run = Q(results__run=self.run.pk if self.run else 0)
+        # Every pool passes. Naming it leads SQLite to the index that holds all that a queue reads.
+        in_run = Q(results__run=self.run.pk if self.run else 0, results__pool__gte="")
         return enrolments.alias(result=FilteredRelation("results", condition=in_run))

@@ -13,7 +13,7 @@ def save_run(run: Run, results: Sequence[tuple[Result, Sequence[str]]]) -> None:
         result.run = run
     Result.objects.bulk_create([result for result, _flags in results], batch_size=1000)
     RaisedFlag.objects.bulk_create(RaisedFlag.on(result, flag) for result, flags in results for flag in flags)
-    # Without statistics, SQLite sorts queues from the wide rows, and PostgreSQL takes the run for empty.
+    # Until its statistics are renewed, a database plans each queue as if the run had no rows.
     with connection.cursor() as cursor:
         for model in (Result, RaisedFlag):
             cursor.execute(f"ANALYZE {model._meta.db_table}")

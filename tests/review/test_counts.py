@@ -9,6 +9,7 @@ from apps.campus.models import SchoolClass, Status, Student
 from apps.campus.rounds import create_round
 from apps.campus.students import update_open_rounds
 from apps.questionnaires.models import Application
+from apps.review.counts import Counts
 from apps.review.models import Outcome, Stage
 from apps.review.queue import VIEWS, Queue
 from apps.review.stages import save_stages
@@ -58,7 +59,7 @@ def busy(staged):
 
 def test_the_whole_campus_is_counted(busy):
     queue = Queue(busy.office, busy.round)
-    assert {view: count for view, count in queue.counts().items() if count} == {
+    assert {view: count for view, count in Counts(queue).items() if count} == {
         "all": 9,
         "waiting": 1,
         "applied": 3,
@@ -71,7 +72,7 @@ def test_the_whole_campus_is_counted(busy):
         "todo": 2,
         "later": 1,
     }
-    assert queue.still_to_see() == 3
+    assert Counts(queue).still_to_see == 3
 
 
 @pytest.mark.parametrize("hidden", [False, True])
@@ -79,7 +80,7 @@ def test_each_count_is_the_length_of_its_list(busy, hidden):
     busy.round.hide_suggestions = hidden
     for name in STAFF:
         queue = Queue(getattr(busy, name), busy.round)
-        assert queue.counts() == {view: len(queue.ids(view)) for view in VIEWS}, name
+        assert Counts(queue) == {view: len(queue.ids(view)) for view in VIEWS}, name
 
 
 @pytest.mark.parametrize("numbers", [[1, 2, 3], [1], [2, 3], [3]])
@@ -89,6 +90,28 @@ def test_the_whole_campus_lists_what_its_colleges_do(busy, numbers):
     parts = [Queue(busy.office, busy.round, college.pk) for college in (busy.science, busy.arts)]
     for view in VIEWS:
         assert sorted(whole.ids(view)) == sorted(pk for part in parts for pk in part.ids(view)), view
+
+
+@pytest.mark.parametrize("aside", [False, True])
+def test_the_office_gets_what_staffed_colleges_cannot_take(busy, aside):
+    busy.arts.staff.add(busy.college_staff)
+    arrived, placeless = add_students(busy, 2)
+    for each in (arrived, placeless):
+        apply(each)
+    give(busy.counsellor, arrived, 1)
+    give(busy.college_staff, arrived, 1)
+    busy.round.enrolments.filter(pk=placeless.pk).update(college=None, school_class=None)
+    if aside:
+        act(busy.college_staff, busy.other, Outcome.STEP_ASIDE)
+    expected = {arrived.pk, placeless.pk} | ({busy.other.pk} if aside else set())
+    assert set(Queue(busy.office, busy.round).ids("waiting")) == expected
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Other planners choose by the data.")
+def test_the_campus_is_sorted_without_reading_answers_or_findings(busy):
+    plan = Queue(busy.office, busy.round).ids("todo").explain()
+    assert "application_special_group" in plan
+    assert "COVERING INDEX result_for_queues" in plan
 
 
 def test_the_menus_leave_out_units_with_nobody_in_the_round(screened, browse):

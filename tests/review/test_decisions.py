@@ -9,6 +9,7 @@ from apps.accounts.models import AuditEntry
 from apps.accounts.refusal import Refusal
 from apps.campus.rounds import close_round
 from apps.committee.models import Listing
+from apps.review.counts import Counts
 from apps.review.flags import proved_right, track_records
 from apps.review.models import Decision, FlagClosure, Outcome
 from apps.review.queue import Queue
@@ -51,7 +52,7 @@ def test_closing_a_flag_changes_no_level(screened, outcome):
 
     assert not Listing.objects.filter(enrolment=screened.own).exists()
     assert todo(screened) == [screened.other]
-    assert Queue(screened.office, screened.round).counts()["later"] == (outcome == Outcome.LATER)
+    assert Counts(Queue(screened.office, screened.round))["later"] == (outcome == Outcome.LATER)
 
 
 def test_a_decision_needs_a_reason(screened):

@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook
 from apps.accounts.models import AuditEntry
 from apps.campus.models import Status, Student
 from apps.campus.students import save_student, set_card_consent, update_open_rounds
+from apps.review.counts import Counts
 from apps.review.queue import Queue
 
 BOARD = reverse("review:board")
@@ -41,7 +42,7 @@ def test_the_board_shows_each_users_own_students_side_by_side(screened, browse, 
 
 def test_every_count_is_the_length_of_its_filter(screened, browse):
     save_student(screened.office, Student(number="S4"))
-    counts = Queue(screened.office, screened.round).counts()
+    counts = Counts(Queue(screened.office, screened.round))
     client = browse(screened.office)
 
     assert {view: count for view, count in counts.items() if count} == {

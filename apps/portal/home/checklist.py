@@ -16,6 +16,7 @@ from apps.committee.models import Listing
 from apps.outcomes.results import is_released, undecided
 from apps.questionnaires.evidence import applications_in
 from apps.questionnaires.versions import is_accepting
+from apps.review.counts import Counts
 from apps.review.queue import Queue
 from apps.screening.report import changed_inputs
 from apps.screening.services import latest_job
@@ -156,7 +157,7 @@ def _run(queue: Queue) -> Step:
 
 
 def _review(queue: Queue) -> Step:
-    flags, cases = queue.still_to_see(), undecided(queue.round).count()
+    flags, cases = Counts(queue).still_to_see, undecided(queue.round).count()
     if queue.run or cases:
         detail = gettext(
             "Applicants without a result: %(cases)s. Flagged students still to be seen: %(flags)s."

@@ -17,6 +17,7 @@ from apps.cards.holdings import holdings
 from apps.outcomes.results import result_for_student
 from apps.portal.home import checklist
 from apps.portal.home.waiting import waiting_for
+from apps.review.counts import Counts
 from apps.review.flags import track_records
 from apps.review.queue import Queue
 from apps.screening.wording import FLAGS
@@ -63,8 +64,8 @@ def _reviewer(request: SignedInRequest) -> HttpResponse:
     if round is None:
         return render(request, "portal/reviewer.html")
     queue = Queue(request.user, round)
-    counts, records = queue.counts(), track_records()
-    page = Paginator(queue.ids("todo"), TODO_ROWS).get_page(request.GET.get("page"))
+    counts, records = Counts(queue), track_records()
+    page = Paginator(list(queue.ids("todo")), TODO_ROWS).get_page(request.GET.get("page"))
     context = {
         "round": round,
         "queue": queue,

@@ -7,6 +7,7 @@ from django.shortcuts import render
 from apps.accounts.access import SignedInRequest, staff_only
 from apps.campus.current import current_round
 from apps.committee.listing import is_complete
+from apps.review.counts import Counts
 from apps.review.export import results_table
 from apps.review.queue import REVEALING, VIEWS
 from apps.review.views.filters import requested_queue, with_units
@@ -28,7 +29,7 @@ def board(request: SignedInRequest) -> HttpResponse:
     queue, view = requested_queue(request, round)
     queue, units = with_units(queue)
     # A search is for one student, and would be slowed by counting the others.
-    counts = {} if queue.search else queue.counts()
+    counts = None if queue.search else Counts(queue)
     if_any = (*IF_ANY, *REVEALING) if queue.is_veiled else IF_ANY
     context = {
         "round": round,
@@ -42,10 +43,13 @@ def board(request: SignedInRequest) -> HttpResponse:
         **units,
     }
     if view:
-        page = Paginator(queue.ids(view), PAGE_ROWS).get_page(request.GET.get("page"))
+        pages = Paginator(queue.ids(view) if counts else list(queue.ids(view)), PAGE_ROWS)
+        if counts:
+            pages.count = counts[view]
+        page = pages.get_page(request.GET.get("page"))
         context |= {"title": VIEWS[view], "page": page, "cases": queue.load(page)}
-    else:
-        listed, flagged = (list(queue.ids(name)[:PANE_ROWS]) for name in ("listed", "flagged"))
+    elif counts:
+        listed, flagged = list(counts.listed)[:PANE_ROWS], list(queue.ids("flagged")[:PANE_ROWS])
         cases = queue.load(listed + flagged)
         context |= {"listed": cases[: len(listed)], "flagged": cases[len(listed) :]}
     return render(request, "review/board.html", context)

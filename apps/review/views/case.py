@@ -13,7 +13,6 @@ from apps.accounts.access import SignedInRequest, staff_only
 from apps.campus.models import Enrolment
 from apps.committee.models import Listing
 from apps.questionnaires.evidence import points_of, special_groups
-from apps.questionnaires.models import Application
 from apps.review import evidence, services
 from apps.review.cases import Case
 from apps.review.forms import DecisionForm, Offer
@@ -70,7 +69,7 @@ def _evidence(case: Case) -> dict[str, Any]:
     earlier = Listing.objects.filter(
         enrolment__student=enrolment.student_id, enrolment__round__year__lt=enrolment.round.year
     )
-    application = Application.objects.counted().filter(enrolment=enrolment).first()
+    application = enrolment.application if case.has_applied else None
     stages = {stage.number: stage for stage in (*default_stages(enrolment.round), *case.course.stages)}
     return {
         "case": case,

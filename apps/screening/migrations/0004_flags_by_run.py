@@ -1,10 +1,11 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 CASCADE = django.db.models.deletion.CASCADE
 
 
-def copy_from_results(apps, _schema_editor):
+def copy_from_results(apps: Apps, _schema_editor: object) -> None:
     own = apps.get_model("screening", "Result").objects.filter(pk=models.OuterRef("result"))
     copied = {name: models.Subquery(own.values(name)) for name in ("run", "enrolment", "listed_rank")}
     apps.get_model("screening", "RaisedFlag").objects.update(**copied)
