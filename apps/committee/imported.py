@@ -3,12 +3,14 @@
 from apps.campus.imports.known import batches
 from apps.campus.models import Round
 from apps.committee.models import CommitteeList, ImportedLevel, Listing
+from apps.committee.signals import levels_imported
 
 
 def rebuild_listings(round: Round) -> None:
     """Every write is conditional on `decided`, so a decision made meanwhile is safe too."""
     lists = round.imported_lists.all()
-    CommitteeList.objects.update_or_create(round=round, defaults={"imported": lists.exists()})
+    imported = lists.exists()
+    CommitteeList.objects.update_or_create(round=round, defaults={"imported": imported})
     if latest_full := lists.filter(replaces_earlier=True).last():
         lists = lists.filter(pk__gte=latest_full.pk)
     entries = ImportedLevel.objects.filter(source__in=lists).order_by("source_id")
@@ -18,13 +20,14 @@ def rebuild_listings(round: Round) -> None:
         if level
     }
 
-    undecided = Listing.objects.filter(enrolment__round=round, decided=False)
-    held = dict(undecided.values_list("enrolment", "level"))
-    for stale in batches([enrolment for enrolment, level in held.items() if wanted.get(enrolment) != level]):
-        Listing.objects.filter(enrolment__in=stale, decided=False).delete()
-    new = (
-        Listing(enrolment_id=each, level_id=level)
-        for each, level in wanted.items()
-        if held.get(each) != level
-    )
+    listings = Listing.objects.filter(enrolment__round=round)
+    held = dict(listings.filter(decided=False).values_list("enrolment", "level"))
+    # A row with no level says that the lists leave an applicant out, and goes with the last of them.
+    stale = [each for each, level in held.items() if wanted.get(each) != level or not imported]
+    for some in batches(stale):
+        Listing.objects.filter(enrolment__in=some, decided=False).delete()
+    decided = set(listings.filter(decided=True).values_list("enrolment", flat=True))
+    fresh = [each for each, level in wanted.items() if held.get(each) != level and each not in decided]
+    new = (Listing(enrolment_id=each, level_id=wanted[each]) for each in fresh)
     Listing.objects.bulk_create(new, batch_size=2000, ignore_conflicts=True)
+    levels_imported.send(Listing, round=round, enrolment_ids=sorted({*stale, *fresh}))
