@@ -119,6 +119,9 @@ def test_pages_follow_a_job_and_offer_cancel_then_retry(office, browse):
     assert 'value="40"' in polled.text
     assert "Halfway" in polled.text
     assert "HX-Refresh" not in polled
+    for age, pace in ((timedelta(seconds=-60), "every 200ms"), (timedelta(seconds=60), "every 1000ms")):
+        Job.objects.update(created_at=timezone.now() - age)
+        assert pace in client.get(progress).text
 
     assert cancel in client.get(index).text
     assert retry in client.post(cancel, headers={"Referer": index}, follow=True).text
