@@ -1,20 +1,18 @@
 // A case's months: the price of a meal beside the year group's, above the number of meals.
 
+import { axis, draw, grey, primary } from "./charts.js";
+
 const { months, meals, price, peerPrice, labels } = JSON.parse(document.getElementById("monthly-data").textContent);
-const style = getComputedStyle(document.body);
-const primary = style.getPropertyValue("--tblr-primary");
-const axis = { fixedrange: true, gridcolor: "#eceff1", zeroline: false, automargin: true };
 const yuan = "¥%{y:.2f}";
 
-Plotly.newPlot(
+draw(
   "monthly-chart",
   [
     { name: labels.price, x: months, y: price, mode: "lines+markers", line: { color: primary, width: 2.5 }, hovertemplate: yuan },
-    { name: labels.peerPrice, x: months, y: peerPrice, mode: "lines", line: { color: "#78828f", dash: "dot" }, hovertemplate: yuan },
+    { name: labels.peerPrice, x: months, y: peerPrice, mode: "lines", line: { color: grey, dash: "dot" }, hovertemplate: yuan },
     { name: labels.meals, x: months, y: meals, type: "bar", yaxis: "y2", marker: { color: "#b7d6d3" } },
   ],
   {
-    font: { family: style.fontFamily, size: 12, color: "#3d4753" },
     margin: { t: 30, r: 0, b: 10, l: 10 },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
     hovermode: "x unified",
@@ -24,5 +22,4 @@ Plotly.newPlot(
     yaxis: { ...axis, domain: [0.38, 1], tickprefix: "¥", rangemode: "tozero" },
     yaxis2: { ...axis, domain: [0, 0.28], nticks: 3 },
   },
-  { displayModeBar: false, responsive: true },
 );

@@ -3,11 +3,6 @@
 // The menu's group that holds this page starts open.
 document.querySelector(".side details:has([aria-current])")?.setAttribute("open", "");
 
-// A table or sheet that is wider than its box can be scrolled by keyboard.
-for (const box of document.querySelectorAll(".table-responsive, .desk")) {
-  if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
-}
-
 // <button data-print> prints the page.
 document.addEventListener("click", (event) => event.target.closest("[data-print]") && print());
 

@@ -1,9 +1,7 @@
 // The model report's charts. Each `[data-chart]` is followed by its data, in which a point is a group.
 
-const style = getComputedStyle(document.body);
-const primary = style.getPropertyValue("--tblr-primary");
-const grey = "#78828f";
-const axis = { fixedrange: true, gridcolor: "#eceff1", zeroline: false, automargin: true };
+import { axis, draw, grey, primary } from "./charts.js";
+
 const titled = (text, more) => ({ ...axis, title: { text, standoff: 8 }, ...more });
 // Plotly reads tags in text, and the office writes the questions.
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
@@ -73,7 +71,5 @@ const CHARTS = {
 
 for (const element of document.querySelectorAll("[data-chart]")) {
   const [traces, layout] = CHARTS[element.dataset.chart](JSON.parse(element.nextElementSibling.textContent), element);
-  const font = { family: style.fontFamily, size: 12, color: "#3d4753" };
-  const frame = { font, margin: { t: 10, r: 10, b: 10, l: 10 }, showlegend: false };
-  Plotly.newPlot(element, traces, { ...frame, ...layout }, { displayModeBar: false, responsive: true });
+  draw(element, traces, { margin: { t: 10, r: 10, b: 10, l: 10 }, showlegend: false, ...layout });
 }
