@@ -70,7 +70,7 @@ def for_answerer(user: User, round: Round) -> QuerySet[Appeal]:
     """
     if not (user.is_office or (user.role == Role.COLLEGE and stages_of(round)[-1].role != Role.OFFICE)):
         return Appeal.objects.none()
-    appeals = Appeal.objects.filter(enrolment__in=round.enrolments.visible_to(user))
+    appeals = _about_own_students(user, round)
     if user.pk is None:
         return appeals
     aside = Decision.objects.filter(enrolment=OuterRef("enrolment"), outcome=Outcome.STEP_ASIDE, actor=user)
@@ -80,7 +80,7 @@ def for_answerer(user: User, round: Round) -> QuerySet[Appeal]:
 def visible_to(user: User, round: Round) -> QuerySet[Appeal]:
     """The office sees them all, so that one which nobody can answer stays in sight."""
     if user.is_office:
-        return Appeal.objects.filter(enrolment__in=round.enrolments.visible_to(user))
+        return _about_own_students(user, round)
     return for_answerer(user, round)
 
 
@@ -117,6 +117,11 @@ def answer(
     audit.record(actor, gettext_noop("Answered a request"), appeal, verdict=verdict)
 
 
+def _about_own_students(user: User, round: Round) -> QuerySet[Appeal]:
+    """There are far fewer appeals than students, so each is asked whose it is."""
+    return Appeal.objects.filter(Exists(round.enrolments.visible_to(user).filter(pk=OuterRef("enrolment"))))
+
+
 def _file(author: User, enrolment: Enrolment, kind: Kind, text: str) -> Appeal:
     text, decision = _checked(text), final_decision(enrolment)
     appeal, created = Appeal.objects.get_or_create(
@@ -132,7 +137,7 @@ def _file(author: User, enrolment: Enrolment, kind: Kind, text: str) -> Appeal:
     )
     if created:
         told = answerers(appeal) or User.objects.filter(role=Role.OFFICE)
-        href = f"{reverse('outcomes:appeals')}?round={enrolment.round_id}"
+        href = reverse("outcomes:appeals", query={"round": enrolment.round_id})
         notify(told, gettext_noop("A request is waiting for an answer."), href)
         audit.record(author, gettext_noop("Made a request"), appeal, kind=kind)
     elif appeal.text != text:

@@ -13,17 +13,18 @@ from apps.accounts.access import require
 from apps.accounts.models import Role, User
 from apps.accounts.notifications import notify
 from apps.campus.models import Enrolment, Level, Round
+from apps.campus.rounds import hold_open
+from apps.committee.models import Listing
 from apps.outcomes.models import Release
 from apps.questionnaires.applying.rules import require_over
 from apps.questionnaires.evidence import describe
 from apps.questionnaires.models import COUNTED
 from apps.review.course import final_decision
 from apps.screening import wording
+from apps.screening.applicants import left_out
 
 APPLIED = Q(application__status__in=COUNTED)
 RECOGNISED = Q(listing__level__isnull=False)
-# Closing decides nothing. It only shows that an imported list, which left the student out, had the last word.
-LEFT_OUT = Q(round__closed_at__isnull=False, round__committee_list__imported=True, progress=None)
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,10 @@ class OwnResult:
 
 def with_result(round: Round) -> QuerySet[Enrolment]:
     """A student who did not apply and was not recognised has none: they never learn that anyone looked."""
-    return round.enrolments.filter(RECOGNISED | (APPLIED & (Q(listing__isnull=False) | LEFT_OUT)))
-
-
-def undecided(round: Round) -> QuerySet[Enrolment]:
-    return round.enrolments.filter(APPLIED, listing=None).exclude(LEFT_OUT)
+    settled = RECOGNISED | (APPLIED & Q(listing__isnull=False))
+    if not round.is_open:
+        settled |= Q(pk__in=left_out(round).values("enrolment"))
+    return round.enrolments.filter(settled)
 
 
 def is_released(round: Round) -> bool:
@@ -51,10 +51,31 @@ def release(actor: User, round: Round, answer_days: int | None = None) -> None:
     settings: dict[str, Any] = {"answer_days": answer_days} if answer_days else {}
     _, created = Release.objects.update_or_create(round=round, defaults=settings)
     if created:
+        _list_as_not_recognised(round)
         tell(with_result(round))
         audit.record(actor, gettext_noop("Released the results"), round, **settings)
     elif settings:
         audit.record(actor, gettext_noop("Changed the time for answering appeals"), round, **settings)
+
+
+@transaction.atomic
+def tell_left_out(actor: User, round: Round) -> int:
+    """For a list imported after the release. It may be one college's, so the office says when it is whole."""
+    require(actor, Role.OFFICE)
+    hold_open(round)
+    ids = _list_as_not_recognised(round)
+    tell_if_released(round, ids)
+    audit.record(
+        actor, gettext_noop("Told the applicants whom the list leaves out"), round, students=len(ids)
+    )
+    return len(ids)
+
+
+def _list_as_not_recognised(round: Round) -> list[int]:
+    """Nobody decided these here, so a corrected list can still recognise them."""
+    ids = list(left_out(round).values_list("enrolment", flat=True))
+    Listing.objects.bulk_create((Listing(enrolment_id=pk) for pk in ids), ignore_conflicts=True)
+    return ids
 
 
 def tell(enrolments: QuerySet[Enrolment]) -> None:
@@ -65,6 +86,12 @@ def tell(enrolments: QuerySet[Enrolment]) -> None:
 def tell_if_released(round: Round, enrolment_ids: list[int], **_signal: Any) -> None:
     if is_released(round):
         tell(with_result(round).filter(pk__in=enrolment_ids))
+
+
+def on_levels_imported(round: Round, enrolment_ids: list[int], **_signal: Any) -> None:
+    """Each of them had a result or has one now."""
+    if is_released(round):
+        tell(round.enrolments.filter(pk__in=enrolment_ids))
 
 
 def own_result(student: User, enrolment: Enrolment) -> OwnResult | None:

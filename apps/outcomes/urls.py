@@ -6,6 +6,7 @@ app_name = "outcomes"
 urlpatterns = [
     path("results/", notices.index, name="index"),
     path("results/<int:pk>/release/", notices.release, name="release"),
+    path("results/<int:pk>/left-out/", notices.tell_left_out, name="tell_left_out"),
     path("results/<int:pk>/post/", notices.post, name="post"),
     path("notices/<int:pk>/", notices.read, name="notice"),
     path("notices/<int:pk>/take-down/", notices.take_down, name="take_down"),

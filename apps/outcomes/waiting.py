@@ -1,3 +1,4 @@
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -6,15 +7,26 @@ from apps.accounts.models import User
 from apps.accounts.waiting import Waiting
 from apps.campus.models import Round
 from apps.outcomes import appeals, results
+from apps.outcomes.models import Appeal
+from apps.screening.applicants import left_out, undecided
 
 
 def waiting_for(user: User, round: Round) -> list[Waiting]:
-    return _requests(user, round) + (_stranded(round) if user.is_office and not round.is_open else [])
+    found = _requests(user, round)
+    if user.is_office:
+        found += _untold(round) if round.is_open else _stranded(round)
+    return found
+
+
+def _untold(round: Round) -> list[Waiting]:
+    count = left_out(round).count() if results.is_released(round) else 0
+    label = gettext("Applicants whom the imported list leaves out, and who have not been told")
+    return [Waiting(label, count, reverse("outcomes:index", query={"round": round.pk}))] if count else []
 
 
 def _stranded(round: Round) -> list[Waiting]:
-    under_way = round.enrolments.filter(progress__stage__isnull=False)
-    count = (results.undecided(round) | under_way).count()
+    unfinished = Q(pk__in=undecided(round).values("enrolment")) | Q(progress__stage__isnull=False)
+    count = round.enrolments.filter(unfinished).count()
     label = gettext("Cases left undecided: reopen the round to finish them")
     return [Waiting(label, count, round.get_absolute_url(), overdue=True)] if count else []
 
@@ -22,7 +34,7 @@ def _stranded(round: Round) -> list[Waiting]:
 def _requests(user: User, round: Round) -> list[Waiting]:
     """From every round, since a change of circumstances may come after its round has closed."""
     found = []
-    for each in Round.objects.filter(enrolments__appeals__verdict="").distinct():
+    for each in Round.objects.filter(pk__in=Appeal.objects.filter(verdict="").values("enrolment__round")):
         unanswered = appeals.visible_to(user, each).filter(verdict="")
         own = unanswered.filter(pk__in=appeals.for_answerer(user, each))
         for label, some in (
@@ -31,6 +43,6 @@ def _requests(user: User, round: Round) -> list[Waiting]:
         ):
             if days := list(some.values_list("due_on", flat=True)):
                 title = label if each == round else f"{label} · {each}"
-                href = f"{reverse('outcomes:appeals')}?round={each.pk}"
+                href = reverse("outcomes:appeals", query={"round": each.pk})
                 found.append(Waiting(title, len(days), href, min(days) < timezone.localdate()))
     return found

@@ -1,16 +1,15 @@
 """What a run reads from the database."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
-
-from django.db.models import Q
 
 from apps.campus.models import Round
 from apps.cards.holdings import latest_year
 from apps.committee.listing import rounds_with_complete_list
 from apps.questionnaires.evidence import applications_in
-from apps.questionnaires.models import COUNTED
+from apps.screening.applicants import undecided
 from apps.screening.models import Options
 from apps.screening.versions import input_versions
 from hardship.settings import Settings
@@ -65,11 +64,11 @@ def declined_since(round: Round, inputs: Inputs) -> set[int]:
     return {each.enrolment_id for each in inputs.members if not each.declined_cards}.intersection(declined)
 
 
-def current_versions(round: Round) -> dict[str, str]:
-    return _plan(round).versions
+def current_versions(round: Round, *, skip: Collection[str] = ()) -> dict[str, str]:
+    return _plan(round, skip).versions
 
 
-def _plan(round: Round) -> Inputs:
+def _plan(round: Round, skip: Collection[str] = ()) -> Inputs:
     """All but the members."""
     taught_by = rounds_with_complete_list(round).first()
     options, dates = Options.of(round), card_dates(round)
@@ -82,7 +81,7 @@ def _plan(round: Round) -> Inputs:
         assessed=options.assessed,
     )
     plan = Inputs([], taught_by, dates, settings, options.sample_size, {})
-    return replace(plan, versions=input_versions(round, taught_by, dates, plan.kept_settings))
+    return replace(plan, versions=input_versions(round, taught_by, dates, plan.kept_settings, skip))
 
 
 def _members(round: Round, taught_by: Round | None, settings: Settings) -> list[Member]:
@@ -113,9 +112,7 @@ def _members(round: Round, taught_by: Round | None, settings: Settings) -> list[
 
 def labels_of(round: Round, levels: int) -> dict[str, tuple[int, bool]]:
     """An earlier round may have had more levels than this one."""
-    # With no imported list, an applicant whom nobody decided is unknown, not turned down.
-    undecided = Q(application__status__in=COUNTED, listing=None) & ~Q(round__committee_list__imported=True)
-    rows = round.enrolments.exclude(undecided).values_list(
+    rows = round.enrolments.exclude(pk__in=undecided(round).values("enrolment")).values_list(
         "student__number", "listing__level__rank", "listing__prompted"
     )
     return {number: (min(rank or 0, levels), bool(prompted)) for number, rank, prompted in rows}

@@ -1,6 +1,7 @@
 """The top of a run's report: what a director needs, in words."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,9 +18,9 @@ from apps.screening.wording import FLAGS, FlagWords
 from hardship.vocabulary import Flag
 
 
-def changed_inputs(run: Run) -> list[str]:
-    versions = current_versions(run.round)
-    return [name for name in INPUTS if run.inputs.get(name) != versions[name]]
+def changed_inputs(run: Run, *, skip: Collection[str] = ()) -> list[str]:
+    versions = current_versions(run.round, skip=skip)
+    return [name for name in INPUTS if name in versions and run.inputs.get(name) != versions[name]]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable, Collection
 from dataclasses import asdict
 from datetime import date
 from typing import Any
@@ -20,16 +21,21 @@ WEIGHTS = ((48_271, 69_621, 16_807), (39_373, 742_938_285, 950_706_376))
 
 
 def input_versions(
-    round: Round, taught_by: Round | None, card_dates: tuple[date, date] | None, settings: dict[str, Any]
+    round: Round,
+    taught_by: Round | None,
+    card_dates: tuple[date, date] | None,
+    settings: dict[str, Any],
+    skip: Collection[str],
 ) -> dict[str, str]:
-    lists = Listing.objects.filter(enrolment__round__in=[round, taught_by], level__isnull=False)
-    return {
-        "roster": _digest(_checksum(round.enrolments.current(), "pk", "college", "entry_year")),
-        "list": _digest(_checksum(lists, "enrolment", "level__rank")),
-        "cards": _digest([card_versions(), card_dates, asdict(round.hours)]),
-        "answers": answers_version(round),
-        "settings": _digest(settings),
+    lists = Listing.objects.filter(level__round__in=[round, taught_by])
+    digests: dict[str, Callable[[], str]] = {
+        "roster": lambda: _digest(_checksum(round.enrolments.current(), "pk", "college", "entry_year")),
+        "list": lambda: _digest(_checksum(lists, "enrolment", "level__rank")),
+        "cards": lambda: _digest([card_versions(), card_dates, asdict(round.hours)]),
+        "answers": lambda: answers_version(round),
+        "settings": lambda: _digest(settings),
     }
+    return {name: digest() for name, digest in digests.items() if name not in skip}
 
 
 def _checksum(rows: QuerySet[Any], *columns: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ def urls(campus):
     return {
         "outcomes:index": (STAFF,),
         "outcomes:release": (OFFICE, round),
+        "outcomes:tell_left_out": (OFFICE, round),
         "outcomes:post": (OFFICE, round),
         "outcomes:notice": (OWN_STAFF | STUDENT, notice.pk),
         "outcomes:take_down": (OFFICE, notice.pk),

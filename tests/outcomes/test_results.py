@@ -1,11 +1,20 @@
+import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from apps.campus.rounds import close_round, create_round
-from apps.outcomes.results import OwnResult, release, result_for_student
+from apps.committee.listing import mark_complete
+from apps.outcomes.appeals import appeal, may_answer
+from apps.outcomes.results import OwnResult, release, result_for_student, tell_left_out
 from apps.outcomes.waiting import waiting_for
+from apps.review.queue import Queue
 from apps.review.stages import default_stages, save_stages
+from apps.screening.applicants import undecided
+from apps.screening.inputs import labels_of
+from apps.tables.services import undo
 from tests.outcomes.steps import apply, decide
 from tests.runs import give_level
+from tests.tables.importing import run_import
 
 
 def test_closing_a_round_rejects_nobody(campus, browse):
@@ -28,9 +37,88 @@ def test_an_imported_list_has_the_last_word_on_those_whom_nobody_reviewed(campus
     give_level(campus.classless, 1)
     decide(campus.counsellor, campus.own, 3)
     release(campus.office, campus.round)
-    close_round(campus.office, campus.round)
 
     assert [result_for_student(each) for each in (campus.own, campus.other)] == [None, OwnResult(None)]
+
+
+def import_list(campus, *rows, **answers):
+    text = "\n".join(["学号,困难等级", *rows])
+    return run_import(campus.office, "committee", text, round_name=campus.round.name, **answers)
+
+
+def has_news(campus):
+    """Reads it too."""
+    return bool(campus.student.notifications.all().delete()[0])
+
+
+def test_an_applicant_left_off_the_list_is_told_at_the_release_and_can_appeal(campus, browse):
+    apply(campus, campus.own)
+    import_list(campus, "S2,困难")
+    assert "leaves out: 1" in browse(campus.office).get(reverse("outcomes:index")).text
+    release(campus.office, campus.round)
+
+    assert result_for_student(campus.own) == OwnResult(None)
+    assert has_news(campus)
+    assert Queue(campus.counsellor, campus.round).count("waiting") == 0
+    assert may_answer(campus.office, appeal(campus.student, campus.own, "Please look again."))
+
+
+@pytest.mark.parametrize("why", ["applied afterwards", "list is incomplete"])
+def test_a_list_turns_down_nobody_whom_the_committee_may_not_have_seen(campus, why):
+    application = apply(campus, campus.own)
+    import_list(campus, "S2,困难")
+    if why == "applied afterwards":
+        application.submitted_at = timezone.now()
+        application.save()
+    else:
+        mark_complete(campus.office, campus.round, complete=False)
+    release(campus.office, campus.round)
+
+    assert result_for_student(campus.own) is None
+    assert list(undecided(campus.round)) == [application]
+    assert "S1" not in labels_of(campus.round, 3)
+
+
+def test_a_list_imported_after_the_release_is_news_to_those_whom_it_changes(campus):
+    release(campus.office, campus.round)
+    first = import_list(campus, "S1,困难")
+    assert has_news(campus)
+    import_list(campus, "S1,困难", "S2,困难")
+    assert not has_news(campus)
+    last = import_list(campus, "S1,特别困难", "S2,困难")
+    assert has_news(campus)
+    undo(campus.office, first)
+    assert not has_news(campus)
+    undo(campus.office, last)
+    assert has_news(campus)
+
+
+def test_after_the_release_the_office_says_when_the_left_out_are_told(campus, browse):
+    apply(campus, campus.own)
+    release(campus.office, campus.round)
+    upload = import_list(campus, "S2,困难")
+    assert (result_for_student(campus.own), has_news(campus)) == (None, False)
+    assert [each.count for each in waiting_for(campus.office, campus.round)] == [1]
+
+    browse(campus.office).post(reverse("outcomes:tell_left_out", args=[campus.round.pk]))
+    assert (result_for_student(campus.own), has_news(campus)) == (OwnResult(None), True)
+    assert waiting_for(campus.office, campus.round) == []
+
+    correction = import_list(campus, "S1,困难", "S2,困难")
+    assert result_for_student(campus.own).level.rank == 2
+    undo(campus.office, correction)
+    tell_left_out(campus.office, campus.round)
+    undo(campus.office, upload)
+    assert result_for_student(campus.own) is None
+
+
+def test_closing_gives_the_left_out_their_result(campus):
+    apply(campus, campus.own)
+    release(campus.office, campus.round)
+    import_list(campus, "S2,困难")
+    close_round(campus.office, campus.round)
+    campus.round.refresh_from_db()
+    assert result_for_student(campus.own) == OwnResult(None)
 
 
 def test_the_next_round_does_not_hide_a_result_that_can_still_be_appealed(campus, browse):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -14,7 +14,7 @@ from apps.awards.turns import take_turn
 from apps.campus.models import Enrolment, Round, Status, Student
 from apps.cards.credits import Credit
 from apps.review.models import Outcome
-from apps.review.routing import entered_by, holders
+from apps.review.routing import entries_by, holders
 
 
 def considered(round: Round) -> QuerySet[Enrolment]:
@@ -25,20 +25,18 @@ def considered(round: Round) -> QuerySet[Enrolment]:
 
 def nominees_for(user: User, round: Round) -> QuerySet[Nominee]:
     """Those still in line are nobody's business until a place comes free."""
-    own = Enrolment.objects.visible_to(user) & considered(round)
-    return (
-        Nominee.objects.filter(enrolment__in=own).exclude(state=NomineeState.IN_LINE).exclude(position=None)
-    )
+    own = Nominee.objects.filter(_among(Enrolment.objects.visible_to(user) & considered(round)))
+    return own.exclude(state=NomineeState.IN_LINE).exclude(position=None)
 
 
 def to_confirm(user: User, round: Round) -> QuerySet[Nominee]:
-    aside = round.enrolments.filter(entered_by(user, Outcome.STEP_ASIDE))
+    aside = entries_by(user, Outcome.STEP_ASIDE).values("enrolment")
     return nominees_for(user, round).filter(state=NomineeState.PROPOSED).exclude(enrolment__in=aside)
 
 
 def fill(month: SubsidyMonth) -> None:
     """Drop those who have left or withdrawn, and give every free place to the next in line."""
-    month.nominees.filter(payment=None).exclude(enrolment__in=considered(month.round)).delete()
+    month.nominees.filter(payment=None).exclude(_among(considered(month.round))).delete()
     free = (
         month.places
         - month.nominees.filter(state__in=[NomineeState.PROPOSED, NomineeState.CONFIRMED]).count()
@@ -65,6 +63,11 @@ def withdraw(student: Student) -> None:
         own.update(position=None, meals=None, price_fen=None, peers_price_fen=None)
         if month.round.is_open:
             fill(month)
+
+
+def _among(enrolments: QuerySet[Enrolment]) -> Exists:
+    """Asks of each nominee, where `enrolment__in` would list the whole campus first."""
+    return Exists(enrolments.filter(pk=OuterRef("enrolment")))
 
 
 def on_student_saved(instance: Student, **_signal: Any) -> None:

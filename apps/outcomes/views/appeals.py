@@ -37,7 +37,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
             verdict = Verdict(given["verdict"])
             appeals.answer(request.user, appeal, verdict, given["text"], form.chosen_level, given["ground"])
             messages.success(request, gettext("The reply has been sent."))
-            return redirect(f"{reverse('outcomes:appeals')}?round={round.pk}")
+            return redirect(reverse("outcomes:appeals", query={"round": round.pk}))
     audit.record(request.user, gettext_noop("Read a request"), appeal)
     answerers = appeals.answerers(appeal)
     context = {"appeal": appeal, "round": round, "form": form, "answerers": answerers}

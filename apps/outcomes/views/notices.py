@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -9,11 +10,14 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import SignedInRequest, office_only, staff_only
 from apps.accounts.listing import search_text
 from apps.campus.current import current_round
-from apps.campus.models import Round
+from apps.campus.models import Enrolment, Round, Status
+from apps.committee.models import Listing
 from apps.outcomes import appeals, notices, results
 from apps.outcomes.forms import NoticeForm, ReleaseForm
 from apps.outcomes.models import Circle, Detail, Notice
+from apps.questionnaires.evidence import applications_in
 from apps.review.views.refusals import refusals_on
+from apps.screening.applicants import left_out, undecided
 
 
 @staff_only
@@ -30,6 +34,15 @@ def release(request: SignedInRequest, pk: int) -> HttpResponse:
         results.release(request.user, round, form.cleaned_data["answer_days"])
     else:
         messages.error(request, gettext("Allow between 1 and 60 days."))
+    return _to_index(round)
+
+
+@require_POST
+@office_only
+def tell_left_out(request: SignedInRequest, pk: int) -> HttpResponse:
+    round = get_object_or_404(Round, pk=pk)
+    told = results.tell_left_out(request.user, round)
+    messages.success(request, gettext("Applicants told: %(count)s.") % {"count": f"{told:,}"})
     return _to_index(round)
 
 
@@ -79,23 +92,24 @@ def read(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _index(request: SignedInRequest, round: Round, form: NoticeForm) -> HttpResponse:
-    own = round.enrolments.visible_to(request.user).current()
-    applicants = own.filter(results.APPLIED)
+    own = Q() if request.user.is_office else Q(enrolment__in=Enrolment.objects.visible_to(request.user))
     context = {
         "round": round,
         "released": results.is_released(round),
-        "applicants": applicants.count(),
-        "undecided": results.undecided(round).count(),
-        "publishable": notices.publishable(round).filter(pk__in=own).count(),
-        "unnamed": own.filter(results.RECOGNISED).exclude(results.APPLIED).count(),
+        "applicants": applications_in(round).filter(own).count(),
+        "undecided": undecided(round).filter(own).count(),
         "notice": round.notices.up().first(),
         "readable": notices.up_for(request.user, round),
         "earlier": round.notices.exclude(pk__in=Notice.objects.up()),
         "release_form": ReleaseForm(initial={"answer_days": appeals.answer_days(round)}),
         "form": form,
     }
+    if request.user.is_office:
+        named = notices.publishable(round).count()
+        recognised = Listing.objects.filter(level__round=round, enrolment__status=Status.ENROLLED).count()
+        context |= {"publishable": named, "unnamed": recognised - named, "left_out": left_out(round).count()}
     return render(request, "outcomes/index.html", context)
 
 
 def _to_index(round: Round) -> HttpResponse:
-    return redirect(f"{reverse('outcomes:index')}?round={round.pk}")
+    return redirect(reverse("outcomes:index", query={"round": round.pk}))

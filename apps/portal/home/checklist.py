@@ -8,16 +8,17 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from apps.accounts.models import Role, User
-from apps.awards.models import Award
+from apps.awards.models import Payment
 from apps.campus.models import College, Round, SchoolClass, Status, Student
 from apps.cards.holdings import holdings
 from apps.committee.listing import rounds_with_complete_list
 from apps.committee.models import Listing
-from apps.outcomes.results import is_released, undecided
+from apps.outcomes.results import is_released
 from apps.questionnaires.evidence import applications_in
 from apps.questionnaires.versions import is_accepting
 from apps.review.counts import Counts
 from apps.review.queue import Queue
+from apps.screening.applicants import undecided
 from apps.screening.report import changed_inputs
 from apps.screening.services import latest_job
 
@@ -147,8 +148,7 @@ def _run(queue: Queue) -> Step:
         detail = gettext("Compares each student with those on the list, and fills the queues.")
         return Step(title, detail, False, gettext("Screen this round"), start, posts=True)
     # Decisions change the list all day; that alone is no reason to screen again.
-    changed = set(changed_inputs(run)) if round.is_open else set()
-    if changed - {"list"}:
+    if round.is_open and changed_inputs(run, skip=["list"]):
         detail = gettext("The data or the options have changed since the last run.")
         return Step(title, detail, False, gettext("Screen again"), start, posts=True)
     detail = gettext("Screened: %(scored)s of %(students)s.")
@@ -184,5 +184,5 @@ def _results(round: Round) -> Step:
 def _awards(round: Round) -> Step:
     page = reverse("awards:index", query={"round": round.pk})
     detail = gettext("Grants given from the decided levels, within each college's share.")
-    paid = Award.objects.filter(enrolment__round=round, payment__isnull=False).exists()
+    paid = Payment.objects.filter(programme__round=round).exists()
     return Step(gettext("Awards"), detail, paid, gettext("Go to awards"), page, optional=True)
