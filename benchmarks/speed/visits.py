@@ -8,7 +8,7 @@ from statistics import median, quantiles
 from typing import Any
 
 import django
-from django.db import close_old_connections, connection
+from django.db import close_old_connections, connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -17,62 +17,91 @@ from benchmarks.speed.measuring import report
 
 django.setup()
 
-REPEATS = 20
+STAFF = ("counsellor0", "college0", "office")
+STUDENTS = ("drafting", "recognised")
+Visits = Iterator[tuple[str, Callable[[], Any]]]
 
 
 def prepare(students: str) -> None:
     from apps.campus.models import Student
-    from benchmarks.speed.mid_review import build
+    from benchmarks.speed import after_review, mid_review
 
     if not Student.objects.exists():
-        build(int(students))
+        mid_review.build(int(students))
+        after_review.build()
 
 
-def every_page() -> None:
-    for page, visit in pages():
-        assert visit().status_code == 200, page
-        with CaptureQueriesContext(connection) as queries:
-            visit()
-        figures = {"queries": len(queries), **_milliseconds(visit)}
-        report(**{f"{page} {name}": value for name, value in figures.items()})
+def daily_pages() -> None:
+    _report(daily(), repeats=20)
 
 
-def pages() -> Iterator[tuple[str, Callable[[], Any]]]:
-    from apps.accounts.models import User
-    from apps.campus.models import Round
-    from apps.review.queue import Queue
+def other_pages() -> None:
+    _report(others(), repeats=3)
 
-    round, board = Round.objects.all()[0], reverse("review:board")
-    for name in ("counsellor0", "college0", "office"):
-        user = User.objects.get(username=name)
-        # An applicant's case has the most to show.
-        client, case = _signed_in(user), Queue(user, round).enrolments("todo").exclude(application=None)[0]
-        addresses = {
-            "review": board,
-            "case": reverse("review:case", args=[case.pk], query={"show": "todo"}),
-            "search": f"{board}?q=Student+0012",
-            "class table": reverse("review:table", query={"school_class": case.school_class_id}),
-            "home": reverse("home"),
-        }
-        for page, address in addresses.items():
+
+def bulk_actions() -> None:
+    from benchmarks.speed.bulk_actions import actions
+
+    office, round, client = _signed_in("office")
+    with transaction.atomic():
+        for name, action in actions(office, round, client):
+            wall, cpu = _milliseconds(action)
+            report(**{f"{name} wall": wall, f"{name} cpu": cpu})
+        transaction.set_rollback(True)
+
+
+def daily() -> Visits:
+    from benchmarks.speed import addresses
+
+    for name in STAFF:
+        user, round, client = _signed_in(name)
+        for page, address in addresses.daily(user, round).items():
             yield f"{user.role}: {page}", partial(client.get, address)
-    own = round.enrolments.get(student__user__username="student")
-    client, save, typed = _signed_in(own.student.user), reverse("questionnaires:save", args=[own.pk]), count()
+    user, round, client = _signed_in("drafting")
+    save, typed = reverse("questionnaires:save", args=[round.enrolments.get(student__user=user).pk]), count()
     yield "student: autosave", lambda: client.post(save, {"q.yearly_income": next(typed)})
 
 
-def _signed_in(user: Any) -> Client:
-    client = Client(headers={"host": "localhost"})
+def others() -> Visits:
+    """Each address, as each role that it gives a page."""
+    from benchmarks.speed import addresses
+
+    for name in (*STAFF, *STUDENTS):
+        _user, round, client = _signed_in(name)
+        for page, address in addresses.every(round).items():
+            if client.get(address).status_code == 200:
+                yield f"{name.removesuffix('0')}: {page}", partial(client.get, address)
+
+
+def _report(visits: Visits, repeats: int) -> None:
+    for page, visit in visits:
+        assert visit().status_code == 200, page
+        with CaptureQueriesContext(connection) as queries:
+            visit()
+        figures: dict[str, float] = {"queries": len(queries)}
+        wall, cpu = zip(*(_milliseconds(partial(_served, visit)) for _ in range(repeats)), strict=True)
+        p95 = quantiles(wall, n=20, method="inclusive")[-1]
+        figures |= {"cpu": median(cpu), "median": median(wall), "p95": p95}
+        report(**{f"{page} {name}": value for name, value in figures.items()})
+
+
+def _signed_in(name: str) -> tuple[Any, Any, Client]:
+    """The user, the latest round and a client."""
+    from apps.accounts.models import User
+    from apps.campus.models import Round
+
+    user, client = User.objects.get(username=name), Client(headers={"host": "localhost"})
     client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-    return client
+    return user, Round.objects.all()[0], client
 
 
-def _milliseconds(visit: Callable[[], Any]) -> dict[str, float]:
-    wall, cpu = [], []
-    for _ in range(REPEATS):
-        started, cpu_started = time.perf_counter(), time.process_time()
-        visit()
-        close_old_connections()  # As a server does, and the test client does not.
-        wall.append(1000 * (time.perf_counter() - started))
-        cpu.append(1000 * (time.process_time() - cpu_started))
-    return {"cpu": median(cpu), "median": median(wall), "p95": quantiles(wall, n=20, method="inclusive")[-1]}
+def _served(visit: Callable[[], Any]) -> None:
+    assert visit().status_code == 200
+    close_old_connections()  # As a server does, and the test client does not.
+
+
+def _milliseconds(action: Callable[[], object]) -> tuple[float, float]:
+    """Of wall time and of CPU time."""
+    started, cpu_started = time.perf_counter(), time.process_time()
+    action()
+    return 1000 * (time.perf_counter() - started), 1000 * (time.process_time() - cpu_started)
