@@ -9,8 +9,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import validate_data
 
-# The most proximities held at once.
-BLOCK = 2_000_000
+# The most proximities held at once: few enough to stay in the processor's cache.
+BLOCK = 200_000
 
 
 class ForestOutlierScale(BaseEstimator):
@@ -66,11 +66,15 @@ class ForestOutlierScale(BaseEstimator):
 
 
 def _squared_proximities(leaves: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Each sample's sum of them. `leaves` is by sample and tree."""
     size, trees = leaves.shape
-    columns = (leaves + np.arange(trees) * (leaves.max() + 1)).ravel()
-    reached = csr_array((np.ones(leaves.size), columns, np.arange(size + 1) * trees))
-    members = reached.T.tocsr()
-    shared = (reached[rows] @ members for rows in gen_batches(size, max(1, BLOCK // size)))
-    # Every row holds at least the sample's proximity to itself.
-    sums = [np.add.reduceat(block.data**2, block.indptr[:-1]) for block in shared]
-    return np.asarray(np.concatenate(sums) / trees**2)
+    reached = (leaves + np.arange(trees) * (leaves.max() + 1)).astype(np.int32)
+    starts = np.arange(size + 1, dtype=np.int32) * trees
+    members = csr_array((np.ones(leaves.size), reached.ravel(), starts)).T.tocsr()
+    sums = np.empty(size)
+    for rows in gen_batches(size, max(1, BLOCK // size)):
+        # A row lists the members of all its sample's leaves. Made dense, the repeats add up.
+        met = members[reached[rows].ravel()]
+        shared = csr_array((met.data, met.indices, met.indptr[::trees]), (len(sums[rows]), size)).toarray()
+        sums[rows] = np.vecdot(shared, shared)
+    return np.asarray(sums / trees**2)
