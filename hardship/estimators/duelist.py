@@ -22,6 +22,8 @@ Floats = NDArray[np.float64]
 RANGES = {"C": (-2, 5), "gamma": (-6, 2), "epsilon": (-5, -0.5)}
 BITS = 5  # For each parameter.
 FOLDS = 3
+TREES = 30
+ROWS_AT_ONCE = 32  # Few enough for their kernel to stay in the processor's cache.
 
 
 class DuelistSVR(RegressorMixin, BaseEstimator):
@@ -93,12 +95,7 @@ class DuelistSVR(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         samples = self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
-        svr, chosen = self.svr_, samples[:, self.support_]
-        values = np.full(len(chosen), svr.intercept_[0])
-        # Matrix products are several times faster than libsvm's own loop.
-        for rows in gen_batches(len(chosen), 1000) if len(svr.support_) else ():
-            values[rows] += rbf_kernel(chosen[rows], svr.support_vectors_, svr.gamma) @ svr.dual_coef_[0]
-        return np.asarray(values * self.spread_ + self.mean_)
+        return _predict(self.svr_, samples[:, self.support_]) * self.spread_ + self.mean_
 
     def _search(self, error: Callable[[Floats], float], features: int, rng: np.random.Generator) -> Floats:
         """The best genes: a number from 0 to 1 for each parameter, then for each feature."""
@@ -118,13 +115,24 @@ class RelevanceScaler(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Floats, y: Floats) -> Self:
         self.shape_ = make_pipeline(MinMaxScaler((0, 100), clip=True), PowerTransformer())
-        forest = RandomForestRegressor(30, min_samples_leaf=5, random_state=self.random_state)
+        forest = RandomForestRegressor(TREES, min_samples_leaf=5, random_state=self.random_state)
         importances = forest.fit(self.shape_.fit_transform(X), y).feature_importances_
         self.weights_ = np.sqrt(importances) if importances.any() else np.ones(X.shape[1])
         return self
 
     def transform(self, X: Floats) -> Floats:
         return np.asarray(self.shape_.transform(X) * self.weights_)
+
+
+def _predict(svr: SVR, samples: Floats) -> Floats:
+    """As `svr.predict`, but many times faster than libsvm's loop: −γ‖x − x′‖² is one matrix product."""
+    vectors, values = svr.support_vectors_, np.full(len(samples), svr.intercept_[0])
+    left = np.column_stack([samples, (samples**2).sum(axis=1), np.ones(len(samples))])
+    right = -svr.gamma * np.vstack([-2 * vectors.T, np.ones(len(vectors)), (vectors**2).sum(axis=1)])
+    for rows in gen_batches(len(samples), ROWS_AT_ONCE):
+        exponents = left[rows] @ right
+        values[rows] += np.exp(exponents, out=exponents) @ svr.dual_coef_[0]
+    return values
 
 
 def _genes(bits: Bits) -> Floats:
