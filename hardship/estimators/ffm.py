@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, gen_batches
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from hardship.estimators.ffm_loss import Loss
 from hardship.estimators.ffm_pairs import Floats
@@ -19,6 +19,8 @@ INITIAL_HISTORY = 1e-4
 # A step moves every vector, however few samples it saw, so small batches cost much and gain little.
 STEPS_PER_EPOCH = 4
 BATCH_SIZES = (256, 4096)
+
+_THREADS = ThreadpoolController()
 
 
 class FFMClassifier(ClassifierMixin, BaseEstimator):
@@ -92,7 +94,7 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
         by_size, features = sizes.argsort(kind="stable"), np.lexsort((self.fields_, sizes[self.fields_]))
         vectors = np.moveaxis(start, 1, 3)[:, features][:, :, by_size].astype(samples.dtype, order="C")
         # NumPy and SciPy each bring a BLAS. Called in turn, their threads only get in each other's way.
-        with threadpool_limits(1, "blas"):
+        with _THREADS.limit(limits=1, user_api="blas"):
             loss = Loss(samples.take(features, axis=1), classes, vectors, sizes[by_size])
             self._descend(loss, len(samples), random)
 

@@ -2,9 +2,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
-from sklearn.model_selection import cross_val_score
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -18,8 +19,8 @@ class FScoreSelector(SelectorMixin, BaseEstimator):
         F = Σⱼ nⱼ (μⱼ − μ)²  /  Σⱼ Σ_{x in class j} (x − μⱼ)²
 
     Features join one at a time, highest F first, for as long as the classifier's cross-validated score
-    improves. Source: Eqs. 12 to 14 of the MD-KNN paper (see docs/methods.md), with their squares restored.
-    If a class has a single sample nothing can be validated, and every feature is kept.
+    improves. Source: Eqs. 12 to 14 of the MD-KNN paper (see docs/methods/md-knn.md), with their squares
+    restored. If a class has a single sample nothing can be validated, and every feature is kept.
 
     Parameters
     ----------
@@ -71,13 +72,19 @@ class FScoreSelector(SelectorMixin, BaseEstimator):
 
     def _search(self, samples: NDArray[np.float64], classes: NDArray[np.intp], folds: int) -> list[int]:
         judge = MahalanobisKNN() if self.estimator is None else self.estimator
+        scorer, splits = get_scorer(self.scoring), list(StratifiedKFold(folds).split(samples, classes))
+
+        def validate(trial: NDArray[np.float64]) -> float:
+            scores = [
+                scorer(clone(judge).fit(trial[taught], classes[taught]), trial[held], classes[held])
+                for taught, held in splits
+            ]
+            return float(np.mean(scores))
+
         kept: list[int] = []
         best, failures = -np.inf, 0
         for feature in np.argsort(-self.scores_, kind="stable"):
-            trial = samples[:, [*kept, feature]]
-            score = cross_val_score(
-                judge, trial, classes, scoring=self.scoring, cv=folds, error_score="raise"
-            ).mean()
+            score = validate(samples[:, [*kept, feature]])
             if score - best >= self.tol:
                 kept, best, failures = [*kept, feature], score, 0
             elif (failures := failures + 1) >= self.patience:

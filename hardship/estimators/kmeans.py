@@ -18,7 +18,7 @@ class SeededKMeans(ClassifierMixin, BaseEstimator):
 
         label(x) = argminₖ ‖x − cₖ‖,    cₖ = mean {x : label(x) = k}
 
-    over seeds and unlabelled samples alike. Source: Algorithm 2 of Ma 2020 (see docs/methods.md).
+    over seeds and unlabelled samples alike. Source: Algorithm 2 of Ma 2020 (see docs/methods/kmeans.md).
 
     In `y`, -1 marks an unlabelled sample, unless that would leave fewer than two classes to tell apart.
     Distances are Euclidean, so scale the features first.

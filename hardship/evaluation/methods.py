@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import sem
 
-from hardship.evaluation.shares import SMALLEST_GROUP, Z, share_of
+from hardship.evaluation.shares import SMALLEST_GROUP, share_of
+from hardship.screening.agreement import measure_lead
 
 RULES = ["sixty_meals", "lowest_spend", "points"]
 
@@ -33,14 +33,10 @@ def by_chance(listed: pd.Series) -> dict[str, Any]:
 
 
 def lead_over_rule(scores: pd.DataFrame, listed: pd.Series) -> dict[str, Any] | None:
-    """The combined estimate's AUC less the best rule's, with DeLong's paired 95% interval."""
+    """The combined estimate's lead over the best rule."""
     leads: list[dict[str, Any]] = []
     for rule in scores.columns.intersection(RULES) if "combined" in scores else []:
         both = scores[["combined", rule]].dropna()
         if can_measure(judged := listed[both.index]):
-            beaten = both.rank() - both.groupby(judged).rank()
-            gains = beaten["combined"] - beaten[rule]
-            wins, losses = gains[judged] / (~judged).sum(), gains[~judged] / judged.sum()
-            lead, margin = float(wins.mean()), float(Z * np.hypot(sem(wins), sem(losses)))
-            leads.append({"rule": rule, "lead": lead, "low": lead - margin, "high": lead + margin})
+            leads.append({"rule": rule, **measure_lead(both["combined"], both[rule], judged)})
     return min(leads, key=lambda each: each["lead"], default=None)

@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
 
 from hardship.estimators.ffm import FFMClassifier
 from hardship.estimators.rank_sum import RankSumSelector
+from hardship.screening.crossfit import log_loss
 from hardship.screening.members import Member
 from hardship.screening.sheets import Encoded
 
@@ -43,7 +43,7 @@ class TunedLogistic(BaseEstimator):
             model = LogisticRegression(max_iter=500, tol=1e-3, warm_start=True)
             for penalty in PENALTIES:
                 model.set_params(C=penalty).fit(columns[~held], y[~held])
-                losses[share, penalty] = log_loss(y[held], model.predict_proba(columns[held])[:, 1])
+                losses[share, penalty] = log_loss(model.decision_function(columns[held]), y[held])
         return min(losses, key=losses.__getitem__)
 
     def predict_proba(self, X: Floats) -> Floats:
@@ -90,19 +90,19 @@ class SelectedFFM(BaseEstimator):
 def answer_members(encoded: Encoded, seed: int) -> dict[str, Member]:
     features = pd.DataFrame(encoded.matrix)
 
-    def explain(fitted: Any, rows: Floats) -> Floats:
+    def explain(fitted: Any, rows: Floats, odds: Floats) -> Floats:
         return encoded.by_question(fitted.explain(rows))
 
     return {
-        "logistic": Member(TunedLogistic(), features, 10_000, surest=SUREST, explain=explain),
+        "logistic": Member(TunedLogistic(), features, explain, most_examples=10_000, surest=SUREST),
         "ffm": Member(
             SelectedFFM(encoded.fields, seed),
             features,
-            6000,
+            explain,
+            most_examples=6000,
             note=lambda fitted: fitted.scores_,
             ordinal=True,
             surest=SUREST,
-            explain=explain,
         ),
     }
 

@@ -21,6 +21,7 @@ from hardship.screening.crossfit import (
     UNTAUGHT,
     Estimate,
     cross_fit,
+    log_loss,
     lots,
     rank_by,
 )
@@ -120,9 +121,8 @@ def order_by_answers(
 
 
 def _evidence(students: pd.Index, with_cards: Collection[str] = ()) -> pd.Series:
-    return pd.Series(
-        [["cards", "answers"] if each in with_cards else ["answers"] for each in students], students
-    )
+    both = students.isin(with_cards)
+    return pd.Series([["cards", "answers"] if each else ["answers"] for each in both], students)
 
 
 def _card_shift(estimate: Estimate, lessons: Lessons, cards: Ordering, seed: int) -> NDArray[np.float64]:
@@ -146,9 +146,8 @@ def _card_shift(estimate: Estimate, lessons: Lessons, cards: Ordering, seed: int
 
 def _card_weight(odds: NDArray[np.float64], news: NDArray[np.float64], listed: NDArray[np.bool_]) -> float:
     def loss(weight: float) -> float:
-        shifted = odds + weight * news
         penalty = CARD_WEIGHT_PENALTY * (weight - USUAL_CARD_WEIGHT) ** 2 / 2
-        return float((np.logaddexp(0, shifted) - listed * shifted).sum() + penalty)
+        return log_loss(odds + weight * news, listed) + penalty
 
     return float(minimize_scalar(loss, bounds=(MIN_WEIGHT, 1.5)).x)
 

@@ -72,6 +72,11 @@ def can_learn(labels: pd.Series, prompted: pd.Series, seed: int, trusted: pd.Ser
     )
 
 
+def log_loss(odds: Floats, listed: NDArray[np.bool_]) -> float:
+    """Summed, from log odds."""
+    return float((np.logaddexp(0, odds) - listed * odds).sum())
+
+
 def cross_fit(
     members: Mapping[str, Member],
     label_free: pd.DataFrame,
@@ -93,25 +98,24 @@ def cross_fit(
     # scores[i, s] is row s's score from the fit that left out fold i and its own.
     scores = np.zeros((FOLDS, len(students), len(members)))
     notes, parts = defaultdict(list), dict[int, Floats]()
+    tables = {name: np.ascontiguousarray(member.features) for name, member in members.items()}
     for split, (first, second) in enumerate(PAIRS):
         held_out = np.isin(folds, (first, second))
         other_fold = first + second - folds[held_out]
         examples = shuffled[(taught & trusted & ~held_out)[shuffled]]
         for column, (name, member) in enumerate(members.items()):
-            rows, features = examples[: member.most_examples], member.features.to_numpy()
+            rows, features = examples[: member.most_examples], tables[name]
             if member.from_labels:
                 features = np.column_stack([features, member.from_labels(examples, listed[examples])])
             fitted = clone(member.classifier).fit(
                 features[rows], (levels if member.ordinal else listed)[rows]
             )
-            unseen = features[held_out]
-            # Over the fit's own base rate, which is lowest just when the held-out folds' is highest.
-            base_odds = logit(listed[rows].mean())
-            if len(unseen):
-                scores[other_fold, held_out, column] = log_odds(fitted, unseen, member.surest) - base_odds
             notes[name].append(member.note(fitted))
-            if member.explain and len(unseen):
-                part = member.explain(fitted, unseen) / (FOLDS - 1)
+            if len(unseen := features[held_out]):
+                odds = log_odds(fitted, unseen, member.surest)
+                # Over the fit's own base rate, which is lowest just when the held-out folds' is highest.
+                scores[other_fold, held_out, column] = odds - logit(listed[rows].mean())
+                part = member.explain(fitted, unseen, odds) / (FOLDS - 1)
                 parts.setdefault(column, np.zeros((len(students), part.shape[1])))[held_out] += part
             progress((split * len(members) + column + 1) / (len(PAIRS) * len(members)))
 
@@ -145,7 +149,7 @@ def _calibrate(lessons: Floats, target: NDArray[np.bool_], shares: Floats) -> tu
         odds = intercept + standard @ weights
         errors = expit(odds) - target
         drift = weights - shares / shares.sum()
-        value = (np.logaddexp(0, odds) - target * odds).sum() + WEIGHT_PENALTY * drift @ drift / 2
+        value = log_loss(odds, target) + WEIGHT_PENALTY * drift @ drift / 2
         return value, np.r_[errors.sum(), errors @ standard + WEIGHT_PENALTY * drift]
 
     bounds = [(None, None)] + [(MIN_WEIGHT * share, None) for share in shares]

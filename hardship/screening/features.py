@@ -1,5 +1,6 @@
 """Card behaviour as models see it: relative to the student's year group. Nothing here reads a label."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,15 +48,23 @@ def card_features(behaviour: Behaviour, groups: pd.Series, seed: int) -> CardFea
     rows = behaviour.figures.index.get_indexer(figures.index)
     tastes = _tastes(behaviour.items[rows], figures.index, seed)
     habits = figures.drop(columns=AMOUNTS_OF_DATA)
-
-    habits_among_peers, tastes_among_peers = _normal_scores(habits), _standardise(tastes)
-    for _, peers in groups.groupby(groups):
-        if len(peers) >= MIN_PEERS:
-            habits_among_peers.loc[peers.index] = _normal_scores(habits.loc[peers.index])
-            tastes_among_peers.loc[peers.index] = _standardise(tastes.loc[peers.index])
     return CardFeatures(
-        figures, habits_among_peers, tastes_among_peers, groups, behaviour.circles[rows][:, rows]
+        figures,
+        _among_peers(_normal_scores, habits, groups),
+        _among_peers(_standardise, tastes, groups),
+        groups,
+        behaviour.circles[rows][:, rows],
     )
+
+
+def _among_peers(
+    scale: Callable[[pd.DataFrame], pd.DataFrame], table: pd.DataFrame, groups: pd.Series
+) -> pd.DataFrame:
+    few = groups.map(groups.value_counts()) < MIN_PEERS
+    scaled = [scale(peers) for _, peers in table[~few].groupby(groups)]
+    if few.any():
+        scaled.append(scale(table)[few])
+    return pd.concat(scaled).reindex(table.index)
 
 
 def _normal_scores(table: pd.DataFrame) -> pd.DataFrame:

@@ -35,6 +35,8 @@ MINOR_SHARE = 0.05
 class Member:
     classifier: Any
     features: pd.DataFrame
+    # Each figure's or question's part in a fit's log odds, given the fit, some rows and those log odds.
+    explain: Callable[[Any, Any, Any], Any]
     # Keeps a model that grows faster than the campus from setting the pace.
     most_examples: int | None = None
     # What to keep of each fit for the report.
@@ -43,8 +45,6 @@ class Member:
     ordinal: bool = False
     # The highest chance that it is believed about: a vote of neighbours is often unanimous.
     surest: float = SUREST
-    # Each figure's or question's part in a fit's log odds for some rows.
-    explain: Callable[[Any, Any], Any] | None = None
     # Its share of the weight, against the other members', until the list shows otherwise.
     share: float = 1.0
     # Makes one more column of features from the rows that teach a fit, and whether each is listed.
@@ -60,25 +60,25 @@ def log_odds(classifier: Any, rows: Floats, surest: float = SUREST) -> Floats:
 def card_members(cards: CardFeatures) -> dict[str, Member]:
     everything, slopes = cards.habits.join(cards.tastes), find_slopes(cards.habits)
 
-    def explain_logistic(fitted: Any, rows: Floats) -> Floats:
+    def explain_logistic(fitted: Any, rows: Floats, odds: Floats) -> Floats:
         moved = slopes.reindex(columns=everything.columns, fill_value=0.0)
-        return effects(partial(log_odds, fitted), rows, moved)
+        return effects(partial(log_odds, fitted), rows, odds, moved)
 
-    def explain_knn(fitted: Any, rows: Floats) -> Floats:
+    def explain_knn(fitted: Any, rows: Floats, odds: Floats) -> Floats:
         # A figure that the search left out cannot move the vote, so no neighbours are sought for it.
         moved = (
             slopes.reindex(columns=[*KNN_FEATURES, "circle_level"], fill_value=0.0) * fitted[0].get_support()
         )
-        return effects(partial(log_odds, fitted), rows, moved)
+        return effects(partial(log_odds, fitted), rows, odds, moved)
 
     return {
-        "logistic": Member(LogisticRegression(C=0.01, max_iter=500), everything, explain=explain_logistic),
+        "logistic": Member(LogisticRegression(C=0.01, max_iter=500), everything, explain_logistic),
         "md_knn": Member(
             make_pipeline(FScoreSelector(scoring=_auc), MahalanobisKNN()),
             cards.habits[KNN_FEATURES],
+            explain_knn,
             most_examples=2000,
             note=lambda fitted: list(compress(KNN_FEATURES, fitted[0].get_support())),
-            explain=explain_knn,
             share=MINOR_SHARE,
             from_labels=partial(circle_level, cards.circles),
         ),

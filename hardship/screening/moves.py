@@ -37,12 +37,12 @@ def find_slopes(habits: pd.DataFrame) -> pd.DataFrame:
     return slopes
 
 
-def effects(score: Callable[[Floats], Floats], rows: Floats, slopes: pd.DataFrame) -> Floats:
+def effects(score: Callable[[Floats], Floats], rows: Floats, before: Floats, slopes: pd.DataFrame) -> Floats:
     """By row and figure, how much the score falls when that figure moves to the median: a habit of 0.
 
-    `slopes` has a column for each of the rows'. A figure that is not among those has no effect.
+    `before` is the rows' score. `slopes` has their columns, and any other figure has no effect.
     """
-    before, falls = score(rows), np.zeros((len(rows), len(FIGURES)))
+    falls = np.zeros((len(rows), len(FIGURES)))
     for place, figure in enumerate(FIGURES):
         if figure in slopes.columns and slopes.loc[figure].any():
             distance = rows[:, slopes.columns.get_loc(figure)]

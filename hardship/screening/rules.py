@@ -44,8 +44,8 @@ def kmeans_margin(cards: CardFeatures, seeds: pd.Series) -> Scored | None:
         return None
     habits = cards.habits[MA_FEATURES].to_numpy()
     margin = SeededKMeans().fit(habits, seeds).decision_function
-    slopes = find_slopes(cards.habits)[MA_FEATURES]
-    return Scored(pd.Series(margin(habits), cards.habits.index), effects(margin, habits, slopes))
+    score, slopes = margin(habits), find_slopes(cards.habits)[MA_FEATURES]
+    return Scored(pd.Series(score, cards.habits.index), effects(margin, habits, score, slopes))
 
 
 def pick_seeds(

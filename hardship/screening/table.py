@@ -35,13 +35,13 @@ def tabulate(
     ]
     found = pd.concat(pools).reindex(index=roster.index, columns=[*_FOUND, *_LISTS]).astype(_FOUND)
     for column in _LISTS:
-        found[column] = [cell if isinstance(cell, list) else [] for cell in found[column]]
+        found[column] = [cell if isinstance(cell, list) else [] for cell in found[column].tolist()]
     found["second_opinion"] = by_cards["second_opinion"].astype("boolean")
     table = roster.assign(**{column: found[column] for column in found.columns})
 
     standing = table["rank"] / table["rank"].groupby(table["pool"]).transform("count")
     queues = raise_flags(table.loc[standing.sort_values(kind="stable").index], settings)
-    raised = {flag.value: set(queue) for flag, queue in queues.items()}
+    raised = {flag.value: set(queue.tolist()) for flag, queue in queues.items()}
     table["flags"] = [
         [flag for flag in raised if student in raised[flag]] for student in table.index.tolist()
     ]
