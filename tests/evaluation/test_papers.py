@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hardship.evaluation import hu
 from hardship.evaluation.hu import compare_classifiers
 from hardship.evaluation.ma import before_and_after, with_grades
 
@@ -22,7 +23,8 @@ def matched(table):
     return {row["method"]: row["share"] for row in table["rows"]}
 
 
-def test_hus_classifiers_find_a_signal_and_are_tested_on_unseen_sheets(habits, lottery):
+def test_hus_classifiers_find_a_signal_and_are_tested_on_unseen_sheets(habits, lottery, monkeypatch):
+    monkeypatch.setattr(hu, "DRAWS", 4)
     learnt = matched(compare_classifiers(habits, (habits["price"] < 0).astype(int), 0))
     assert learnt.pop("commonest") < 0.6
     assert set(learnt) == {"logistic", "svm", "naive_bayes", "tree", "fm", "ffm"}

@@ -69,6 +69,10 @@ def make_campus(size, days=28):
     return students, table[random.random(len(who)) < 0.65 + 0.05 * hardship[who]]
 
 
+def with_list(students, levels):
+    return students.assign(label=levels, listed_level=levels)
+
+
 def make_sheets(levels, seed=0):
     """A sheet for each student. Income, debt and troubles follow their level; the rest is noise."""
     random, size = np.random.default_rng(seed), len(levels)

@@ -2,8 +2,10 @@ from functools import partial
 
 import pytest
 from sklearn import config_context
+from threadpoolctl import threadpool_limits
 
 from hardship import FScoreSelector
+from hardship.estimators import duelist
 from hardship.screening import answer_members, degrees, members, unlike
 
 
@@ -12,8 +14,11 @@ def _short_searches(request):
     """The same models, with fewer trees and trials. On a small campus these are nearly all of the time."""
     checked_elsewhere = "estimators" not in request.path.name
     with pytest.MonkeyPatch.context() as patch, config_context(skip_parameter_validation=checked_elsewhere):
+        patch.setattr(duelist, "TREES", 3)
         patch.setattr(degrees, "TREES", 5)
         patch.setattr(unlike, "TREES", 20)
         patch.setattr(answer_members, "PENALTIES", (0.1, 1.0))
         patch.setattr(members, "FScoreSelector", partial(FScoreSelector, cv=2, patience=1))
-        yield
+        # Idle threads spin, which slows the tests that run beside these.
+        with threadpool_limits(1):
+            yield

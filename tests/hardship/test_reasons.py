@@ -9,13 +9,9 @@ from hardship.screening import Answers, ordering, screen
 from hardship.screening.answer_reasons import give_answer_reasons
 from hardship.screening.sheets import tidy
 from hardship.settings import Settings
-from tests.hardship.campus import make_campus, make_sheets, measure
+from tests.hardship.campus import make_campus, make_sheets, measure, with_list
 
 SETTINGS = Settings(levels=3, list_complete=True)
-
-
-def with_list(students, levels):
-    return students.assign(label=levels, listed_level=levels)
 
 
 def named(results, figure):

@@ -11,14 +11,10 @@ from hardship.screening import screen
 from hardship.screening.crossfit import FOLDS, lots
 from hardship.settings import Settings
 from hardship.vocabulary import Figure
-from tests.hardship.campus import make_campus, measure, rows
+from tests.hardship.campus import make_campus, measure, rows, with_list
 
 SETTINGS = Settings(levels=3, list_complete=True)
 NO_CARDS, FEW_MEALS, NEWCOMER = "0000", "0001", "0002"
-
-
-def with_list(students, levels):
-    return students.assign(label=levels, listed_level=levels)
 
 
 @pytest.fixture(scope="module")
