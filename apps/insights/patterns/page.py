@@ -112,7 +112,8 @@ class PatternsPage(TopicPage):
         bands = [band | {"label": about.band(*band["band"][2:])} for band in found]
         plot = {
             "labels": [band["label"] for band in bands],
-            "series": [{"values": [band["share"] for band in bands]}],
+            # Rounded as in the sentence, since the browser would round a half the other way.
+            "series": [{"values": [round(band["share"] * 100) / 100 for band in bands]}],
             "format": ".0%",
             "reference": self.data["share"],
         }

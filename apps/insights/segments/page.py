@@ -45,6 +45,8 @@ class SegmentsPage(TopicPage):
                 "students": segment["students"],
                 "share": segment["students"] / self.data["students"],
                 "centre": [segment["centre"][scale] for scale in SCALES],
+                # Adding zero drops the sign of -0.0.
+                "rounded": [round(segment["centre"][scale], 1) + 0 for scale in SCALES],
             }
             for at, (name, segment) in enumerate(zip(names, found, strict=True), start=1)
         ]
@@ -55,7 +57,7 @@ class SegmentsPage(TopicPage):
 
     @property
     def plot(self) -> dict[str, Any]:
-        series = [{"name": each["name"], "values": each["centre"]} for each in self.segments]
+        series = [{"name": each["name"], "values": each["rounded"]} for each in self.segments]
         return {"labels": self.scales, "series": series, "format": "+.1f"}
 
     @cached_property
