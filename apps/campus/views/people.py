@@ -12,6 +12,7 @@ from apps.accounts.access import SignedInRequest, office_only
 from apps.accounts.listing import search_text
 from apps.accounts.middleware import back
 from apps.accounts.models import STAFF, Role, User
+from apps.accounts.refusal import Refusal
 from apps.accounts.services import issue_password
 from apps.campus import staff
 from apps.campus.forms.people import ClassesForm, PersonForm
@@ -42,9 +43,13 @@ def edit(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     # The form gets a copy: it writes into its instance even what it then refuses.
     form = PersonForm(request.POST or None, instance=person and _member(person.pk))
     if form.is_valid():
-        staff.save_staff(request.user, form.instance, form.cleaned_data.get("colleges", []))
-        messages.success(request, gettext("The account has been saved."))
-        return redirect("campus:person", form.instance.pk)
+        try:
+            staff.save_staff(request.user, form.instance, form.cleaned_data.get("colleges", []))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, gettext("The account has been saved."))
+            return redirect("campus:person", form.instance.pk)
     lists = _class_lists(person, search_text(request)) if person and person.role == Role.COUNSELLOR else {}
     return render(request, "campus/person.html", {"form": form, "person": person, **lists})
 
