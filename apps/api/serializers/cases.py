@@ -9,8 +9,9 @@ from rest_framework import serializers
 from apps.accounts.listing import LARGEST_ID
 from apps.api.serializers.campus import EnrolmentSerializer
 from apps.review.cases import Case
-from apps.review.forms import REASON_LENGTH, Offer
+from apps.review.forms import REASON_LENGTH
 from apps.review.models import Decision, Ground, Outcome
+from apps.review.offer import Offer
 from apps.review.queue import VIEWS
 from apps.screening.wording import FIGURES
 
