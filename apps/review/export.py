@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext, gettext_noop
 
 from apps.accounts import audit
-from apps.review import cases
+from apps.review import cases, loading
 from apps.review.queue import Queue
 from apps.tables.export import Column, Table
 
@@ -16,7 +16,7 @@ def results_table(queue: Queue, view: str, *, in_words: bool) -> Table:
     row = _in_words if in_words else _in_keys
     return Table(
         _columns(),
-        (row(case) + _context(case) for case in cases.load(queue.round, queue.run, ids, queue.user)),
+        (row(case) + _context(case) for case in loading.load(queue.round, queue.run, ids, queue.user)),
     )
 
 

@@ -1,9 +1,6 @@
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.listing import LARGEST_ID
@@ -13,21 +10,11 @@ from apps.review import services
 from apps.review.batch import Choice
 from apps.review.cases import Case
 from apps.review.models import ROLES, Decision, Ground, Outcome, Stage
+from apps.review.offer import ACTIONS
 from apps.review.queue import VIEWS
 from apps.review.stages import default_stages
 
 REASON_LENGTH = 2000
-# What each outcome is called before it is done, and its key on the keyboard.
-ACTIONS = {
-    Outcome.SEND_BACK: (_("Send back"), "b"),
-    Outcome.INVITE: (Outcome.INVITE.label, "i"),
-    Outcome.DECLINED: (Outcome.DECLINED.label, "d"),
-    Outcome.NO_NEED: (Outcome.NO_NEED.label, "n"),
-    Outcome.LATER: (Outcome.LATER.label, "l"),
-    Outcome.NOTE: (_("Note a conversation"), "t"),
-    Outcome.STEP_ASIDE: (_("Step aside"), "s"),
-    Outcome.REOPEN: (_("Reopen the case"), "o"),
-}
 
 
 class FilterForm(forms.Form):
@@ -36,51 +23,6 @@ class FilterForm(forms.Form):
     show = forms.ChoiceField(choices=VIEWS.items(), required=False)
     college = forms.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
     school_class = forms.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
-
-
-@dataclass(frozen=True)
-class Offer:
-    """What a user may do to a case. Each option is a value, its label and its key on the keyboard."""
-
-    case: Case
-    user: User
-    levels: list[Level]
-
-    @cached_property
-    def stage(self) -> Stage | None:
-        return self.case.course.stage_for(self.user)
-
-    @property
-    def rank_before(self) -> int | None:
-        return self.case.rank_before(self.stage) if self.stage else None
-
-    @property
-    def seen(self) -> services.Seen:
-        return services.Seen(
-            self.case.version, self.case.committee.rank or 0, self.stage.number if self.stage else None
-        )
-
-    @property
-    def level_options(self) -> list[tuple[str, str, str]]:
-        names = {0: gettext("Not recognised"), **{level.rank: str(level) for level in self.levels}}
-        return [(str(rank), name, str(rank)) for rank, name in names.items()] if self.stage else []
-
-    @cached_property
-    def other_options(self) -> list[tuple[str, str, str]]:
-        case, course = self.case, self.case.course
-        if course.has(Outcome.STEP_ASIDE, by=self.user):
-            return []
-        applies = {
-            Outcome.SEND_BACK: course.may_send_back(self.user),
-            Outcome.INVITE: not case.has_applied,
-            Outcome.DECLINED: not case.has_applied,
-            Outcome.NO_NEED: case.flags,
-            Outcome.LATER: case.flags,
-            Outcome.REOPEN: hasattr(case.enrolment, "listing") and not case.is_waiting,
-        }
-        return [
-            (each.value, str(label), key) for each, (label, key) in ACTIONS.items() if applies.get(each, True)
-        ]
 
 
 class DecisionForm(forms.Form):

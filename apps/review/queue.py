@@ -13,7 +13,7 @@ from apps.campus.models import Enrolment, Status, Student
 from apps.committee.models import Listing
 from apps.questionnaires import models as applications
 from apps.questionnaires.evidence import applications_in
-from apps.review import cases, routing
+from apps.review import cases, loading, routing
 from apps.review.flags import LEADING, OPEN, Flags
 from apps.review.models import Outcome, Progress, Stage
 from apps.review.selection import Selection
@@ -69,7 +69,7 @@ class Queue(Selection):
         return self.enrolments(view).values_list("pk", flat=True)
 
     def load(self, ids: Iterable[int]) -> list[cases.Case]:
-        return list(cases.load(self.round, self.run, ids, self.user))
+        return list(loading.load(self.round, self.run, ids, self.user))
 
     def first(self, view: str, limit: int) -> list[cases.Case]:
         return self.load(self.ids(view)[:limit])
@@ -152,7 +152,7 @@ class Queue(Selection):
     def _as_last_round(self) -> Q:
         """With no earlier stage, the two who can agree are last round's list and the run."""
         last = Listing.objects.filter(
-            enrolment__round__in=cases.round_before(self.round),
+            enrolment__round__in=loading.round_before(self.round),
             enrolment__student=OuterRef("student"),
             level__rank__in=self.round.levels.values("rank"),
         )

@@ -13,7 +13,7 @@ from apps.accounts.models import STAFF, Role, User
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Enrolment, Level, Round
 from apps.campus.rounds import hold_open
-from apps.review import cases, entries
+from apps.review import cases, entries, loading
 from apps.review.entries import Entry
 from apps.review.models import Decision, Outcome
 
@@ -125,7 +125,7 @@ def whole_cases(actor: User, round: Round, ids: Collection[int]) -> dict[int, ca
     require(actor, *STAFF)
     own = Enrolment.objects.visible_to(actor).filter(round=round, pk__in=ids).values_list("pk", flat=True)
     run = round.runs.defer("report").first()
-    return {case.enrolment.pk: case for case in cases.load(round, run, own, User.operator())}
+    return {case.enrolment.pk: case for case in loading.load(round, run, own, User.operator())}
 
 
 def _held_case(actor: User, enrolment: Enrolment) -> cases.Case:

@@ -10,8 +10,7 @@ from django.utils.translation import gettext, ngettext
 
 from apps.screening.changes import Changes, changes_since_previous
 from apps.screening.inputs import current_versions
-from apps.screening.labels import INPUTS, trait_value
-from apps.screening.labels import group_name as group_name
+from apps.screening.labels import INPUTS, group_name, trait_value
 from apps.screening.models import Run
 from apps.screening.verdicts import Verdict, pool_title, verdicts
 from apps.screening.wording import FLAGS, FlagWords

@@ -15,7 +15,8 @@ from apps.committee.models import Listing
 from apps.questionnaires.evidence import points_of, special_groups
 from apps.review import evidence, services
 from apps.review.cases import Case
-from apps.review.forms import DecisionForm, Offer
+from apps.review.forms import DecisionForm
+from apps.review.offer import Offer
 from apps.review.queue import VIEWS
 from apps.review.stages import default_stages
 from apps.review.views.filters import requested_queue

@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
 from apps.accounts.access import SignedInRequest, office_only, staff_only
-from apps.accounts.refusal import Refusal
 from apps.campus.current import current_round
 from apps.campus.models import College, Round
 from apps.review import overview
 from apps.review.forms import StagesForm
 from apps.review.stages import save_stages
 from apps.review.views.filters import requested_queue
+from apps.review.views.refusals import refusals_on
 
 
 @office_only
@@ -20,13 +20,9 @@ def edit(request: SignedInRequest, pk: int) -> HttpResponse:
     round = get_object_or_404(Round, pk=pk)
     form = StagesForm(round, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
-            save_stages(
-                request.user, round, form.stages(), hide_suggestions=form.cleaned_data["hide_suggestions"]
-            )
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-        else:
+        with refusals_on(form):
+            hidden = form.cleaned_data["hide_suggestions"]
+            save_stages(request.user, round, form.stages(), hide_suggestions=hidden)
             messages.success(request, gettext("The stages have been saved."))
             return redirect("review:stages", pk)
     return render(request, "review/stages.html", {"round": round, "form": form})

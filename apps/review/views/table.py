@@ -18,8 +18,9 @@ from apps.campus.current import current_round
 from apps.campus.models import Enrolment, Level, Status
 from apps.questionnaires.models import COUNTED
 from apps.review import batch
-from apps.review.forms import CommentForm, ConfirmForm, DecisionForm, Offer
+from apps.review.forms import CommentForm, ConfirmForm, DecisionForm
 from apps.review.models import Decision, Ground, Outcome
+from apps.review.offer import Offer
 from apps.review.queue import Queue
 from apps.review.views.filters import requested_queue, with_units
 
