@@ -12,6 +12,8 @@ from apps.review import services
 from apps.review.cases import Case
 from apps.review.models import Outcome, Stage
 
+# Its value, its label and its key on the keyboard.
+Option = tuple[str, str, str]
 # What each outcome is called before it is done, and its key on the keyboard.
 ACTIONS = {
     Outcome.SEND_BACK: (_("Send back"), "b"),
@@ -27,7 +29,7 @@ ACTIONS = {
 
 @dataclass(frozen=True)
 class Offer:
-    """What a user may do to a case. Each option is a value, its label and its key on the keyboard."""
+    """What a user may do to a case."""
 
     case: Case
     user: User
@@ -48,12 +50,12 @@ class Offer:
         )
 
     @property
-    def level_options(self) -> list[tuple[str, str, str]]:
+    def level_options(self) -> list[Option]:
         names = {0: gettext("Not recognised"), **{level.rank: str(level) for level in self.levels}}
         return [(str(rank), name, str(rank)) for rank, name in names.items()] if self.stage else []
 
     @cached_property
-    def other_options(self) -> list[tuple[str, str, str]]:
+    def other_options(self) -> list[Option]:
         case, course = self.case, self.case.course
         if course.has(Outcome.STEP_ASIDE, by=self.user):
             return []

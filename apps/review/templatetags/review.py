@@ -1,15 +1,32 @@
 """`{% load review %}`. Each tag checks for itself who is looking."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from django import template
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 from apps.campus.models import Enrolment, Round
 from apps.questionnaires.models import Application
 from apps.questionnaires.versions import is_accepting
 from apps.review.models import CLOSINGS, Outcome
+from apps.review.offer import Option
 
 register = template.Library()
+
+
+@register.filter
+def options(offered: Iterable[Option], chosen: str = "") -> SafeString:
+    """A menu's options. A class's rows share a few menus, and template loops are slow."""
+    return _options(tuple(offered), chosen)
+
+
+@lru_cache(maxsize=256)
+def _options(offered: tuple[Option, ...], chosen: str) -> SafeString:
+    rows = ((value, key, " selected" if value == chosen else "", label) for value, label, key in offered)
+    return format_html_join("", '<option value="{}" data-press="{}"{}>{}</option>', rows)
 
 
 @register.inclusion_tag("review/_invitation.html", takes_context=True)

@@ -60,7 +60,7 @@ def table(request: SignedInRequest) -> HttpResponse:
         "queue": queue,
         "page": page,
         "rows": [Row(Offer(case, request.user, levels), unsaved.get(case.enrolment.pk)) for case in cases],
-        "grounds": Ground.choices,
+        "grounds": [(each.value, str(each.label)) for each in Ground],
         "levels": levels,
         "unanimous": queue.count("unanimous"),
         "comment": request.POST.get("comment", ""),
