@@ -35,6 +35,10 @@ class Row:
     # What was typed in a row that could not be saved.
     form: DecisionForm | None
 
+    @property
+    def choice(self) -> str:
+        return (self.form["choice"].value() or "") if self.form else ""
+
 
 @staff_only
 def table(request: SignedInRequest) -> HttpResponse:
