@@ -7,8 +7,10 @@ class ReviewConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.campus.signals import round_created
+        from apps.questionnaires.signals import applications_imported
         from apps.review.stages import on_round_created
-        from apps.review.telling import on_application_saved
+        from apps.review.telling import on_application_saved, on_applications_imported
 
         round_created.connect(on_round_created)
+        applications_imported.connect(on_applications_imported)
         post_save.connect(on_application_saved, sender="questionnaires.Application")

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.accounts.notifications import notify
-from apps.campus.models import Enrolment
+from apps.campus.models import Enrolment, Round
 from apps.questionnaires.models import Application, Status
 from apps.review.models import Decision, Outcome
 from apps.review.routing import holders, waiting_at
@@ -39,14 +40,22 @@ def tell_of(actor: User, decisions: Sequence[Decision], waiting: set[int]) -> No
 
 
 def on_application_saved(instance: Application, **_signal: Any) -> None:
-    """A new or corrected application, for whoever has its case. An import saves in bulk, and tells nobody."""
-    if instance.status != Status.SUBMITTED:
-        return
-    round = instance.enrolment.round
+    if instance.status == Status.SUBMITTED:
+        _tell_holders(instance.enrolment.round, Enrolment.objects.filter(pk=instance.enrolment_id))
+
+
+def on_applications_imported(round: Round, applications: QuerySet[Application], **_signal: Any) -> None:
+    """An earlier round's are imported for the model to learn from, and wait for nobody."""
+    if round == Round.objects.first():
+        _tell_holders(round, Enrolment.objects.filter(pk__in=applications.values("enrolment")))
+
+
+def _tell_holders(round: Round, applicants: QuerySet[Enrolment]) -> None:
+    """Of new or corrected applications, whoever has their cases."""
     stages = stages_of(round)
     for stage in stages:
-        if case := Enrolment.objects.filter(waiting_at(stage, stages), pk=instance.enrolment_id):
-            notify(holders(case, stage.number), ARRIVED, _table(round.pk))
+        if (cases := applicants.filter(waiting_at(stage, stages))).exists():
+            notify(holders(cases, stage.number), ARRIVED, _table(round.pk))
 
 
 def _table(round_id: int) -> str:
