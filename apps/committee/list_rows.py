@@ -1,5 +1,6 @@
 """What a list file says of each student."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
@@ -10,67 +11,39 @@ from apps.campus.imports.words import NO, YES, ask_meanings, plain
 from apps.campus.models import Student
 from apps.campus.models.rounds import DEFAULT_LEVELS
 from apps.committee.spellings import NOT_RECOGNISED, is_refusal, recognise
+from apps.tables.cleaning import unformatted
 from apps.tables.importer import STUDENT_NUMBER, Field
 from apps.tables.phrases import Text
 from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 
+
+def _year(cell: str) -> str:
+    """One spelling for 2024-2025, 2024—2025 and 2024-2025学年."""
+    bare = re.sub(r"(?<=\d) ?(学年度?|年度?)$", "", unformatted(cell))
+    return re.sub(r"(?<=\d) ?[—–~/至-] ?(?=\d)", "-", bare)[:100]
+
+
+_LEVEL = (
+    *("学校认定等级", "最终认定等级", "认定等级", "困难认定等级", "认定困难等级", "认定级别", "认定档次"),
+    *("困难等级", "困难级别", "困难档次", "困难程度", "家庭经济困难等级", "贫困等级", "困难类别", "认定结果"),
+    *("等级", "档次", "committee level", "hardship level", "level", "tier"),
+)
+_RECOGNISED = (
+    *("是否认定", "是否困难生", "是否困难", "是否贫困生", "审核结果", "审核状态", "认定结果"),
+    *("recognized", "approved"),
+)
+_YEAR = ("认定学年", "学年", "认定年度", "认定批次", "academic year", "round")
 FIELDS = (
     STUDENT_NUMBER,
     NAME,
-    Field(
-        "level",
-        _("Level"),
-        (
-            *(
-                "学校认定等级",
-                "最终认定等级",
-                "认定等级",
-                "困难认定等级",
-                "认定困难等级",
-                "认定级别",
-                "认定档次",
-            ),
-            *(
-                "困难等级",
-                "困难级别",
-                "困难档次",
-                "困难程度",
-                "家庭经济困难等级",
-                "贫困等级",
-                "困难类别",
-                "认定结果",
-            ),
-            *("等级", "档次", "committee level", "hardship level", "level", "tier"),
-        ),
-    ),
-    Field(
-        "recognised",
-        _("Whether recognised"),
-        (
-            "是否认定",
-            "是否困难生",
-            "是否困难",
-            "是否贫困生",
-            "审核结果",
-            "审核状态",
-            "认定结果",
-            "recognized",
-            "approved",
-        ),
-    ),
-    Field("year", _("Academic year"), ("认定学年", "学年", "认定年度", "认定批次", "academic year", "round")),
+    Field("level", _("Level"), _LEVEL),
+    Field("recognised", _("Whether recognised"), _RECOGNISED),
+    Field("year", _("Academic year"), _YEAR, _year),
 )
 _APPROVED = YES | {
-    "通过",
-    "已通过",
-    "审核通过",
-    "认定通过",
-    "已认定",
-    "同意",
-    "approved",
-    "recognised",
-    "recognized",
+    *("通过", "已通过", "审核通过", "认定通过", "已认定", "同意"),
+    *("approved", "recognised", "recognized"),
 }
 
 
@@ -91,6 +64,8 @@ def level_label(name: str) -> Text:
 
 def _of_one_year(reading: Reading, rows: list[Row]) -> list[Row]:
     years = sorted({row["year"] for row in rows if row["year"]}, reverse=True)
+    if len(years) == 1:
+        _confirm_year(reading, years[0])
     if len(years) < 2:
         return rows
     text = _("The file covers several years. Which rows belong to round %(name)s?")
@@ -103,6 +78,16 @@ def _of_one_year(reading: Reading, rows: list[Row]) -> list[Row]:
         else:
             reading.leave_out(row, _("This row is for another year."))
     return kept
+
+
+def _confirm_year(reading: Reading, year: str) -> None:
+    start = re.search(r"20\d\d", year)
+    named = re.findall(r"20\d\d", reading.round_name)
+    # A lone year, such as 2025, may be either end of 2024-2025.
+    if start and named and start[0] not in (named if year == start[0] else named[:1]):
+        text = _("The file is for %(year)s, but the round is %(name)s. Check that both are the right ones.")
+        choices = {"all": _("Import it into this round all the same")}
+        reading.ask("year", text % {"year": year, "name": reading.round_name}, choices)
 
 
 def _of_members(reading: Reading, rows: list[Row], in_round: Collection[str]) -> list[Row]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from apps.campus.imports.words import NO, YES, plain, vocabulary
-from apps.tables.cleaning import Unreadable, decimal, quoted
+from apps.tables.cleaning import Unreadable, decimal, quoted, unformatted
 from apps.tables.phrases import phrase as _
 
 # A word stands for the middle of its band. Those under "" say nothing of how well the student did.
@@ -33,7 +33,7 @@ _VALID = {"正常", "有效", "未作废", "valid"}
 _YEARS = re.compile(r"((?:19|20)\d\d)(?:[-~/—–至]((?:19|20)\d\d|\d\d(?!\d))(?!-\d\d))?(.*)")
 _SEASONS = {"秋": 1, "autumn": 1, "fall": 1, "春": 2, "spring": 2, "夏": 3, "暑": 3, "summer": 3}
 _ORDINALS = vocabulary({"1": "1 01 一 上", "2": "2 02 二 下", "3": "3 03 三 短 小"})
-_FILLER = re.compile(r"学年度?|学期|年度?|第|季|semester|term|\.0$|[-.,/()]")
+_FILLER = re.compile(r"学年度?|学期|年度?|第|季|semester|sem|term|\bs(?=\d)|[-.,/()]")
 
 
 class Mark(NamedTuple):
@@ -51,7 +51,8 @@ class Rank(NamedTuple):
 
 def number_up_to(most: int) -> Callable[[str], float]:
     def clean(cell: str) -> float:
-        value = float(decimal(cell.removesuffix("分").removesuffix("%")))
+        # None of these reaches a thousand, so the comma in 3,125 is a decimal one.
+        value = float(decimal(cell.removesuffix("分").removesuffix("%").replace(",", ".")))
         if not 0 <= value <= most:
             raise Unreadable(_("“%(value)s” is not between 0 and %(most)s.") % {**quoted(cell), "most": most})
         return value
@@ -60,7 +61,7 @@ def number_up_to(most: int) -> Callable[[str], float]:
 
 
 def mark(cell: str) -> Mark:
-    if (word := _WORD_MARKS.get(plain(cell))) is not None:
+    if (word := _WORD_MARKS.get(plain(cell).replace("−", "-"))) is not None:
         return Mark(float(word), f"{cell} ({word})") if word else Mark(None, cell)
     value = number_up_to(100)(cell)
     return Mark(value, f"{value:g}")
@@ -68,10 +69,11 @@ def mark(cell: str) -> Mark:
 
 def rank(cell: str) -> Rank:
     place, _slash, of = plain(cell).removeprefix("第").removesuffix("名").partition("/")
-    numbers = [decimal(part) for part in (place, of) if part]
-    if not numbers or any(each < 1 or each % 1 for each in numbers) or numbers != sorted(numbers):
+    parts = [unformatted(part) for part in ((place, of) if of else (place,))]
+    numbers = [int(part) for part in parts if re.fullmatch(r"\d{1,9}", part)]
+    if len(numbers) < len(parts) or numbers[0] < 1 or numbers != sorted(numbers):
         raise Unreadable(_("“%(value)s” is not a rank, such as 12/120.") % quoted(cell))
-    return Rank(int(numbers[0]), int(numbers[1]) if of else None)
+    return Rank(numbers[0], numbers[1] if of else None)
 
 
 def is_resit(cell: str) -> bool:
@@ -85,9 +87,16 @@ def is_void(cell: str) -> bool:
     return word in YES | _VOID
 
 
+def _in_full(cell: str | None) -> str:
+    """With the centuries that “24-25-1” leaves out."""
+    text = plain(unformatted(cell or ""))
+    short = re.match(r"(\d\d)[-/](\d\d)(?!\d|[-/]\d\d)", text)
+    return f"20{text}" if short and int(short[2]) == int(short[1]) + 1 else text
+
+
 def term(year_cell: str | None, term_cell: str | None) -> str:
     """As `2024-2025-1`, or as `2024-2025` for a whole year. The term may span both cells."""
-    own, academic = plain(term_cell or ""), plain(year_cell or "")
+    own, academic = _in_full(term_cell), _in_full(year_cell)
     if not (own or academic):
         return ""
     is_split = not _YEARS.search(own)

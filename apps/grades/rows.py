@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from operator import itemgetter
 
 from apps.campus.imports.known import leave_out_stranger
@@ -22,19 +22,18 @@ class Grades:
 
 
 class GradeRows:
-    """Does the work of `Reading.rows`, but understands each repeated cell and result only once."""
+    """Does the work of `Reading.rows`, but understands each repeated student and result only once."""
 
     def __init__(self, reading: Reading) -> None:
         self.students: dict[str, Grades] = defaultdict(Grades)
         self.strangers: dict[str, None] = {}
         self._reading = reading
-        self._cleaners = {each.key: cache(partial(reading.clean, each)) for each in reading.fields}
         self._term = cache(cleaning.term)
 
     def read(self, layout: Layout) -> None:
         reading, width = self._reading, len(layout.headings)
         result_of = itemgetter(*(at for key, at in layout.columns.items() if key != "number"))
-        number_at, clean_number = layout.columns["number"], self._cleaners["number"]
+        number_at = layout.columns["number"]
         understood: dict[object, Attempt] = {}
         attempts_of: dict[str, list[Attempt]] = {}
         for line, cells in layout.sheet.records(layout.line):
@@ -44,23 +43,13 @@ class GradeRows:
             if attempt and cells[number_at] in attempts_of:
                 reading.report.rows += 1
                 attempts_of[cells[number_at]].append(attempt)
-            elif reading.is_data(layout, line, cells):
-                reading.report.rows += 1
-                cells += [""] * (width - len(cells))
+            elif row := reading.row(layout, line, cells):
                 try:
-                    if attempt := self._add(self._row(layout, line, cells)):
+                    if attempt := self._add(row):
                         understood[result_of(cells)] = attempt
-                        attempts_of[cells[number_at]] = self.students[clean_number(cells[number_at])].attempts
+                        attempts_of[cells[number_at]] = self.students[row["number"]].attempts
                 except Unreadable as error:
                     reading.reject(layout, line, error)
-
-    def _row(self, layout: Layout, line: int, cells: list[str]) -> Row:
-        values = dict.fromkeys(self._cleaners) | {
-            key: self._cleaners[key](cells[at]) for key, at in layout.columns.items()
-        }
-        shown = [each for each in self._reading.fields if each.key in self._reading.layouts[0].columns]
-        self._reading.show([each.label for each in shown], [values[each.key] for each in shown])
-        return Row(layout, line, values, cells)
 
     def _add(self, row: Row) -> Attempt | None:
         if row["number"] not in self._reading.known_numbers:

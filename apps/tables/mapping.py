@@ -14,6 +14,7 @@ from apps.tables.sheets import Sheet
 _TOTALS = re.compile(
     r"(合\s?计|总\s?计|小\s?计|汇总|总数|共计?\s?\d|(grand |sub-?)?totals?\b|sum\b(?! [a-z]))", re.IGNORECASE
 )
+_BILINGUAL = re.compile("([一-鿿]+)[/|]?([a-z]+)")
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Guesser:
         self._all.discard("")
 
     def recognise(self, cells: list[str]) -> int:
-        return len({cell for cell in cells if len(cell) < 200 and self._all.intersection(_forms(cell))})
+        return len({cell for cell in cells if len(cell) < 200 and self._all.intersection(self._forms(cell))})
 
     def layout(self, sheet: Sheet) -> Layout | None:
         """The headings are the row with most known names or, failing that, the first of the fullest rows."""
@@ -65,7 +66,7 @@ class Guesser:
     def guess(self, layout: Layout, settled: Mapping[str, int | None]) -> dict[str, list[int]]:
         """Each field's likeliest columns: several if they share its best heading."""
         guesses = {key: [] if at is None else [at] for key, at in settled.items()}
-        forms = [_forms(heading) for heading in layout.headings]
+        forms = [self._forms(heading) for heading in layout.headings]
         for key, names in self._known.items():
             if key not in guesses:
                 taken = {at for columns in guesses.values() for at in columns}
@@ -74,6 +75,13 @@ class Guesser:
                 guesses[key] = next(filter(None, matches), [])
         return guesses
 
+    def _forms(self, heading: str) -> list[str]:
+        """As it is, without a bracketed ending, and the Chinese half of one such as 学号/Student ID."""
+        plain = _plain(heading)
+        bare = re.sub(r"[(\[【].*|/[元分]$", "", plain)
+        halves = _BILINGUAL.fullmatch(bare)
+        return [plain, bare, halves[1]] if halves and halves[2] in self._all else [plain, bare]
+
 
 def is_totals(cells: Sequence[str]) -> bool:
     return bool(_TOTALS.match(next(filter(None, map(tidy, cells)), "")))
@@ -81,11 +89,6 @@ def is_totals(cells: Sequence[str]) -> bool:
 
 def _plain(heading: str) -> str:
     return re.sub(r"[\s_*:.\-]", "", narrow(tidy(heading))).casefold()
-
-
-def _forms(heading: str) -> tuple[str, str]:
-    plain = _plain(heading)
-    return plain, re.sub(r"[(\[【].*|/[元分]$", "", plain)
 
 
 def _distinct(headings: list[str]) -> list[str]:

@@ -8,8 +8,9 @@ from apps.tables.models import Import, Stage
 from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 from apps.tables.report import COLUMN, Question
-from apps.tables.sheets import NotATable, Sheet, sheets_in
+from apps.tables.sheets import NotATable, Sheet, TextSheet
 from apps.tables.unpacking import Unpacker
+from apps.tables.workbooks import pages_of
 
 MAX_COLUMNS = 1000
 
@@ -57,7 +58,10 @@ def _sheets(reading: Reading, guesser: Guesser) -> list[Sheet]:
     sheets = []
     for file in files:
         try:
-            sheets += sheets_in(file, reading.scratch, guesser.recognise, reading.ask)
+            if file.is_workbook:
+                sheets += pages_of(file)
+            else:
+                sheets.append(TextSheet(file, reading.scratch, guesser.recognise, reading.ask))
         except NotATable:
             if len(files) == 1 or file.name.lower().endswith((".csv", ".tsv", ".txt", ".xls", ".xlsx")):
                 raise

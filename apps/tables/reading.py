@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ MAX_LISTED = 20_000
 UNREADABLE_ROWS, UNREADABLE_SHARE = 10, 0.02
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Row:
     """`row[key]` is a field's cleaned value: `None` if the cell is empty or the file lacks the column."""
 
@@ -59,6 +59,8 @@ class Reading:
         self._first_fault: tuple[int, Text] = (0, "")
         self._progress = progress
         self._identifiers: set[str] = set()
+        # Most columns have few distinct cells.
+        self._cleaners = {each.key: cache(partial(self.clean, each)) for each in self.fields}
 
     def rows(self) -> Iterator[Row]:
         """The readable rows of every sheet and zip member, once. The others are left out, with reasons."""
@@ -66,18 +68,8 @@ class Reading:
             for line, cells in layout.sheet.records(layout.line):
                 if line % 1000 == 0:
                     self.advance(layout)
-                if not self.is_data(layout, line, cells):
-                    continue
-                self.report.rows += 1
-                cells += [""] * (len(layout.headings) - len(cells))
-                try:
-                    values = {each.key: self._value(layout, each, cells) for each in self.fields}
-                except Unreadable as error:
-                    self.reject(layout, line, error)
-                    continue
-                shown = [each for each in self.fields if each.key in self.layouts[0].columns]
-                self.show([each.label for each in shown], [values[each.key] for each in shown])
-                yield Row(layout, line, values, cells)
+                if row := self.row(layout, line, cells):
+                    yield row
 
     def has(self, key: str) -> bool:
         """Whether every sheet has this column."""
@@ -106,6 +98,25 @@ class Reading:
             self.report.notes.append(sentence)
 
     # What follows serves `rows`, and importers that read in bulk.
+
+    def row(self, layout: Layout, line: int, cells: list[str]) -> Row | None:
+        """One record, counted and cleaned, unless it is no data or is left out."""
+        if not self.is_data(layout, line, cells):
+            return None
+        self.report.rows += 1
+        cells += [""] * (len(layout.headings) - len(cells))
+        values = dict.fromkeys(self._cleaners)
+        try:
+            for key, clean in self._cleaners.items():
+                if key in layout.columns:
+                    values[key] = clean(cells[layout.columns[key]])
+        except Unreadable as error:
+            self.reject(layout, line, error)
+            return None
+        if len(self.report.first_rows) < FIRST_ROWS:
+            shown = [each for each in self.fields if each.key in self.layouts[0].columns]
+            self.show([each.label for each in shown], [values[each.key] for each in shown])
+        return Row(layout, line, values, cells)
 
     def is_data(self, layout: Layout, line: int, cells: list[str]) -> bool:
         """False for empty rows and repeated headings, and for totals and overlong rows, which are listed."""
@@ -189,9 +200,6 @@ class Reading:
         for question in report.questions:
             question.text = masked(question.text)
         self.left_out = [(file, line, masked(why)) for file, line, why in self.left_out]
-
-    def _value(self, layout: Layout, field: Field, cells: list[str]) -> Any:
-        return self.clean(field, cells[layout.columns[field.key]]) if field.key in layout.columns else None
 
     def list_left_out(self, layout: Layout, line: int, reason: Text) -> None:
         self.report.left_out += 1

@@ -1,24 +1,19 @@
-"""A sheet is one grid of text: a delimited file, or a page of a workbook."""
+"""A sheet is one grid of text: a delimited file here, or a page of a workbook in `workbooks`."""
 
 import re
 import shutil
-import subprocess
-import sys
 from abc import ABC, abstractmethod
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from apps.accounts.refusal import Refusal
-from apps.tables import text, weighing
+from apps.tables import text
 from apps.tables.phrases import Text
 from apps.tables.phrases import phrase as _
 from apps.tables.text import Record
@@ -31,7 +26,6 @@ MAX_CELL_LINES = 1000
 DELIMITERS = ",\t;|"
 # Fixed-width exports pad their cells with NULs, so those alone do not make a file binary.
 _BINARY = re.compile(rb"[\x01-\x08]|^\0|\n\0")
-_LAST = datetime(9999, 12, 31)
 
 # How many of a row's cells are known headings.
 Recogniser = Callable[[list[str]], int]
@@ -143,31 +137,6 @@ class TextSheet(Sheet):
         return top
 
 
-class WorkbookSheet(Sheet):
-    def __init__(self, workbook: CalamineWorkbook, page: str, name: str, size: int) -> None:
-        self.name, self.size = name, size
-        self._page = workbook.get_sheet_by_name(page, load_merged_cells=True)
-        self.top = list(islice(self.records(0), TOP_ROWS))
-
-    def records(self, after: int) -> Iterator[Record]:
-        if not (self._page.start and self._page.end):
-            return
-        # A cell merged down several rows, as colleges often are, belongs to each of them.
-        merged: dict[int, list[tuple[int, int]]] = {}
-        for (first, column), (last, _right) in self._page.merged_cell_ranges or ():
-            merged.setdefault(first, []).append((column - self._page.start[1], last))
-        carried: list[tuple[int, int, str]] = []
-        for index, values in enumerate(self._page.iter_rows()):
-            cells = [_as_text(value) for value in values]
-            carried = [(column, last, cell) for column, last, cell in carried if last >= index]
-            carried += [(at, last, cells[at]) for at, last in merged.get(index, ()) if 0 <= at < len(cells)]
-            for column, _last, cell in carried:
-                cells[column] = cell
-            self.share_read = index / (self._page.end[0] + 1)
-            if index >= after:
-                yield index + 1, cells
-
-
 class NotATable(Refusal):
     def __init__(self, file: str) -> None:
         message = _(
@@ -177,48 +146,7 @@ class NotATable(Refusal):
         super().__init__(message % {"file": file})
 
 
-def sheets_in(file: File, scratch: Path, recognise: Recogniser, ask: Asker) -> list[Sheet]:
-    if not file.is_workbook:
-        return [TextSheet(file, scratch, recognise, ask)]
-    _require_fit(file)
-    try:
-        with file.path.open("rb") as stream:
-            workbook = CalamineWorkbook.from_filelike(stream)
-        pages = weighing.shown_pages(workbook)
-        size = file.path.stat().st_size
-        return [
-            WorkbookSheet(workbook, page, f"{file.name} [{page}]" if pages[1:] else file.name, size)
-            for page in pages
-        ]
-    except CalamineError as error:
-        raise NotATable(file.name) from error
-
-
-def _require_fit(file: File) -> None:
-    with file.path.open("rb") as stream:
-        command = [sys.executable, "-P", weighing.__file__]
-        code = subprocess.run(command, stdin=stream, capture_output=True).returncode
-    if code == weighing.UNREADABLE:
-        raise NotATable(file.name)
-    if code != weighing.FITS:
-        message = _(
-            "%(file)s is too large to open. Delete any stray cells far from the table, or save it as .csv."
-        )
-        raise Refusal(message % {"file": file.name})
-
-
 def _fit(top: list[Record], recognise: Recogniser) -> tuple[int, int]:
     """How well a delimiter suits: by the headings that it reveals, then by the rows that it splits alike."""
     widths = Counter(len(cells) for _line, cells in top if len(cells) > 1)
     return max((recognise(cells) for _line, cells in top), default=0), max(widths.values(), default=0)
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, float):
-        # Excel keeps 15 digits, so a longer number is shown the way that marks it as ruined.
-        return f"{value:.14E}" if abs(value) >= 1e15 else f"{value:.15g}"
-    if isinstance(value, time):
-        return _as_text(datetime.combine(date(2000, 1, 1), value))[-8:]
-    if isinstance(value, datetime):
-        return f"{min(value, _LAST) + timedelta(milliseconds=500):%Y-%m-%d %H:%M:%S}"
-    return str(value)

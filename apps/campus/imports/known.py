@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from apps.campus.models import Student
 from apps.campus.national_ids import NationalId
+from apps.tables.cleaning import unformatted
 from apps.tables.importer import Field
 from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
@@ -16,18 +17,8 @@ COLLEGE = Field(
     "college",
     _("College"),
     (
-        *(
-            "学院",
-            "学院名称",
-            "所在学院",
-            "所属学院",
-            "院系",
-            "院系名称",
-            "所在院系",
-            "院(系)",
-            "二级学院",
-            "系部",
-        ),
+        *("学院", "学院名称", "所在学院", "所属学院", "院系", "院系名称", "所在院系", "院(系)"),
+        *("二级学院", "系部"),
         *("college", "college name", "faculty", "school", "department", "部门", "单位", "所在单位"),
     ),
 )
@@ -35,20 +26,10 @@ NATIONAL_ID = Field(
     "national_id",
     _("National ID"),
     (
-        "身份证号",
-        "身份证号码",
-        "身份证件号",
-        "身份证件号码",
-        "证件号码",
-        "证件号",
-        "公民身份号码",
-        "身份证",
-        "学生身份证号",
-        "national id number",
-        "sfzh",
-        "sfzjh",
+        *("身份证号", "身份证号码", "身份证件号", "身份证件号码", "证件号码", "证件号", "公民身份号码"),
+        *("身份证", "学生身份证号", "national id number", "sfzh", "sfzjh"),
     ),
-    NationalId.read,
+    lambda cell: NationalId.read(unformatted(cell)),
 )
 CLASS_HEADINGS = (
     *("班级", "班级名称", "行政班", "行政班级", "所在班级", "专业班级", "班号", "班级代码"),

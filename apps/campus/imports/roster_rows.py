@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from apps.campus.imports.known import CLASS_HEADINGS, COLLEGE, NAME, NATIONAL_ID, leave_out_repeats
 from apps.campus.imports.words import NO, YES, ask_meanings, plain, vocabulary
 from apps.campus.models import Sex, Status
-from apps.tables.cleaning import narrow, quoted
+from apps.tables.cleaning import quoted, unformatted
 from apps.tables.importer import STUDENT_NUMBER, Field
 from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
@@ -30,7 +30,7 @@ _STATUSES = vocabulary(
 )
 _YES_IS_ENROLLED = ("是否在籍", "是否在读", "是否在校", "enrolled", "active")
 _YEAR = re.compile(
-    r"(?P<full>(19|20)\d\d)(\d\d|\d{4})?(\D.*)?|(?P<short>\d\d)(级.*|\.0)?|\D*(\d\d?\D+){1,2}(?P<last>\d{4})(\s.*)?"
+    r"(?P<full>(19|20)\d\d)(\d\d|\d{4})?(\D.*)?|(?P<short>\d\d)(级.*)?|\D*(\d\d?\D+){1,2}(?P<last>\d{4})(\s.*)?"
     r"|[a-z]+\W*(?P<named>\d{4})",
     re.IGNORECASE,
 )
@@ -39,7 +39,7 @@ _EARLIEST_YEAR = 1980
 
 def entry_year(cell: str) -> int | str:
     """The year, or the cell as it was. “2025届” and “Class of 2025” name the year of leaving."""
-    found = _YEAR.fullmatch(narrow(cell))
+    found = _YEAR.fullmatch(unformatted(cell))
     if not found or "届" in cell:
         return cell
     year = int(found["full"] or found["last"] or found["named"] or f"20{found['short']}")
@@ -65,17 +65,8 @@ FIELDS = (
         "entry_year",
         _("Year of entry"),
         (
-            *(
-                "入学年份",
-                "入学年级",
-                "入学年度",
-                "年级",
-                "所在年级",
-                "当前所在级",
-                "入学年月",
-                "入学日期",
-                "入学时间",
-            ),
+            *("入学年份", "入学年级", "入学年度", "年级", "所在年级", "当前所在级", "入学年月"),
+            *("入学日期", "入学时间"),
             *("year of entry", "entry year", "intake", "cohort", "admission year", "enrolment year"),
             *("enrollment year", "entry date", "admission date", "year", "nj"),
         ),

@@ -17,8 +17,8 @@ MOST_QUESTIONS = 12
 
 @lru_cache(4096)
 def plain(text: str) -> str:
-    """What two spellings of a name or word share, whatever their case, width and spacing."""
-    return re.sub(r"[\s_]", "", narrow(text)).casefold()
+    """What two spellings of a name or word share, whatever their case, width, spacing and full stop."""
+    return re.sub(r"[\s_]|[.。]$", "", narrow(text)).casefold()
 
 
 def vocabulary(meanings: Mapping[str, str]) -> dict[str, str]:

@@ -1,32 +1,37 @@
 """Study measures: any numbers that the office holds by student and term, such as attendance."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 
 from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.accounts.refusal import Refusal
 from apps.campus.imports.known import CLASS_HEADINGS, COLLEGE, NAME, leave_out_stranger, student_ids
+from apps.campus.imports.words import plain
 from apps.grades import cleaning as grades
 from apps.grades.columns import FIELDS
 from apps.insights.models import Outlook, Report, StudyMeasures, Topic
 from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field, Importer
-from apps.tables.models import Import
+from apps.tables.marks import respelt_numbers
+from apps.tables.models import Import, Stage
 from apps.tables.phrases import phrase as _
-from apps.tables.reading import Reading, Row
+from apps.tables.reading import Reading
 
 # By student number, term and measure.
 Plan = dict[str, dict[str, dict[str, float]]]
 
 MOST_MEASURES = 20
 LARGEST = 10**7  # Larger numbers are dates and IDs.
-# Numbers that say who a student is, and nothing of how they study.
-_NOT_MEASURES = (
-    *("序号", "编号", "年级", "性别", "民族", "身份证", "证件", "电话", "手机", "卡号", "出生", "代码"),
-    *("sex", "gender", "ethnic", "phone", "national id", "birth", "year of entry"),
+# Numbers that say who a student is or when, and nothing of how they study.
+_UNIT = re.compile("[次天本册节个]$")  # Only those of counts: a column may mix hours with minutes.
+_NOT_A_MEASURE = re.compile(
+    "序号|编号|年级|性别|民族|身份证|证件|电话|手机|卡号|出生|代码|日期|"
+    r"sex|gender|ethnic|phone|national id|birth|year of entry|(?<![a-z])date(?![a-z])|^(id|no\.?|#|index)$",
+    re.IGNORECASE,
 )
 
 
@@ -56,15 +61,30 @@ class MeasuresImporter(Importer[Plan]):
 
     def prepare(self, reading: Reading) -> Plan:
         rows = [(row, row.others) for row in reading.rows()]
-        measures = _measures([cells for _row, cells in rows])
+        if not rows:
+            return {}
+        columns: dict[str, Counter[str]] = defaultdict(Counter)
+        for _row, cells in rows:
+            for heading, cell in cells.items():
+                columns[heading][cell] += bool(cell)
+        names = _names(reading, _measures(columns))
+        respelt = respelt_numbers(reading, {heading: columns[heading] for heading in names})
+        percentages = {
+            heading for heading in names if any(cell.endswith(("%", "％")) for cell in columns[heading])
+        }
+        number, term_of = cache(_number), cache(_term)
         plan: Plan = defaultdict(dict)
         for row, cells in rows:
             if row["number"] not in reading.known_numbers:
                 leave_out_stranger(reading, row)
                 continue
             try:
-                term = _term(row)
-                values = {name: _number(cells[name]) for name in measures if cells.get(name)}
+                term = term_of(row["year"], row["term"])
+                values = {
+                    names[heading]: number(respelt[heading].get(cell, cell), heading in percentages)
+                    for heading, cell in cells.items()
+                    if cell and heading in names
+                }
             except cleaning.Unreadable as error:
                 reading.reject(row.layout, row.line, error)
                 continue
@@ -73,23 +93,19 @@ class MeasuresImporter(Importer[Plan]):
                 reading.leave_out(row, _("An earlier row gives this student other figures for this term."))
             else:
                 held |= values
-        terms = sorted({term for own in plan.values() for term in own})
-        ignored = sorted({name for _row, cells in rows for name in cells} - set(measures))
-        reading.count(gettext_noop("Students"), len(plan))
-        reading.count(gettext_noop("Terms"), len(terms), terms)
-        reading.count(gettext_noop("Study measures"), len(measures), measures)
-        reading.count(gettext_noop("Columns that are not measures"), len(ignored), ignored)
-        reading.note(_("The forecast uses a measure once it is held for both of the last two graded terms."))
+        _summarise(reading, plan, list(dict.fromkeys(names.values())), sorted(columns.keys() - names.keys()))
         return plan
 
-    def commit(self, actor: User, upload: Import, plan: Plan) -> None:
+    def commit(self, actor: User, upload: Import, plan: Plan) -> list[str]:
+        """Returns the measures' names."""
         ids = student_ids()
         rows = (
-            StudyMeasures(upload=upload, student_id=ids[number], terms=terms)
+            StudyMeasures(upload_id=upload.pk, student_id=ids[number], terms=terms)
             for number, terms in plan.items()
             if number in ids
         )
         StudyMeasures.objects.bulk_create(rows, batch_size=1000)
+        return sorted({name for terms in plan.values() for values in terms.values() for name in values})
 
     def undo(self, actor: User, upload: Import) -> None:
         StudyMeasures.objects.filter(upload=upload).delete()
@@ -98,18 +114,13 @@ class MeasuresImporter(Importer[Plan]):
         Outlook.objects.all().delete()
 
 
-def _measures(rows: list[dict[str, str]]) -> list[str]:
+def _measures(columns: Mapping[str, Counter[str]]) -> list[str]:
     """The columns that mostly hold numbers."""
-    columns = defaultdict(list)
-    for cells in rows:
-        for name, cell in cells.items():
-            if cell:
-                columns[name].append(cell)
     names = [
         name
         for name, cells in columns.items()
-        if not any(word in name.lower() for word in _NOT_MEASURES)
-        and 2 * sum(map(_is_number, cells)) > len(cells)
+        if not _NOT_A_MEASURE.search(name)
+        and 2 * sum(count for cell, count in cells.items() if _is_number(cell)) > cells.total()
     ]
     if not names:
         raise Refusal(
@@ -121,17 +132,40 @@ def _measures(rows: list[dict[str, str]]) -> list[str]:
     return names
 
 
-def _term(row: Row) -> str:
-    if term := grades.term(row["year"], row["term"]):
+def _names(reading: Reading, headings: list[str]) -> dict[str, str]:
+    """Each heading's measure, spelt as in the first file that had it: the forecast joins terms by name."""
+    earlier = Import.objects.filter(kind=reading.upload.kind, stage=Stage.DONE).values_list(
+        "receipt", flat=True
+    )
+    spellings = {plain(name): name for names in earlier for name in names or ()}
+    return {heading: spellings.setdefault(plain(heading), heading) for heading in headings}
+
+
+def _summarise(reading: Reading, plan: Plan, measures: list[str], ignored: list[str]) -> None:
+    terms = sorted({term for own in plan.values() for term in own})
+    reading.count(gettext_noop("Students"), len(plan))
+    reading.count(gettext_noop("Terms"), len(terms), terms)
+    reading.count(gettext_noop("Study measures"), len(measures), measures)
+    reading.count(gettext_noop("Columns that are not measures"), len(ignored), ignored)
+    reading.note(_("The forecast uses a measure once it is held for both of the last two graded terms."))
+
+
+def _term(year_cell: str | None, term_cell: str | None) -> str:
+    if term := grades.term(year_cell, term_cell):
         return term
     raise cleaning.Unreadable(_("This row has no term."))
 
 
-@lru_cache(maxsize=10_000)
-def _number(cell: str) -> float:
+def _number(cell: str, among_percentages: bool = False) -> float:
     """95% is 0.95, which is also what a spreadsheet holds for it."""
-    digits = cleaning.narrow(cell)
-    return float(cleaning.decimal(digits.removesuffix("%")) / (100 if digits.endswith("%") else 1))
+    digits = _UNIT.sub("", cleaning.narrow(cell))
+    value = cleaning.decimal(digits.removesuffix("%"))
+    if digits.endswith("%"):
+        return float(value / 100)
+    if among_percentages and value > 1:
+        message = _("“%(value)s” has no percent sign, unlike other cells in its column.")
+        raise cleaning.Unreadable(message % cleaning.quoted(cell))
+    return float(value)
 
 
 def _is_number(cell: str) -> bool:

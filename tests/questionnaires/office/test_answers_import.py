@@ -1,5 +1,6 @@
 import pytest
 
+from apps.accounts.models import Notification
 from apps.accounts.refusal import Refusal
 from apps.questionnaires import evidence
 from apps.questionnaires.definition import Question
@@ -219,3 +220,48 @@ def test_words_in_a_number_column_are_not_looked_for_among_all_its_numbers(bring
     monkeypatch.delattr(Question, "steps")  # For an income, a hundred million of them.
     bring("学号,家庭年收入\nS1,不清楚\nS2,9000\n")
     assert held() == {"S2": {"yearly_income": 9000}}
+
+
+def test_numbers_and_options_as_students_type_them(bring):
+    bring('学号,家庭人口,家庭年收入（元）,家庭是否务农\nS1,四,"约30,000",是。\nS2,两,2w左右,No.\n')
+    assert held() == {
+        "S1": {"family_size": 4, "yearly_income": 30000, "farming": "yes"},
+        "S2": {"family_size": 2, "yearly_income": 20000, "farming": "no"},
+    }
+
+
+def test_numbered_columns_become_the_household(campus, bring):
+    upload = bring(
+        "学号,家庭人口,家庭成员1姓名,家庭成员1年龄,家庭成员1与学生关系,家庭成员1年收入（元）,"
+        "12、家庭成员情况—成员2—姓名,成员2(关系),成员二 健康状况,Member 2 yearly income\n"
+        "S1,3,甲,45岁,父子,3万,乙,妈妈,重病,无\n"
+        "S2,1,丙,19,本人,0,无,无,无,0\n"
+        "S3,2,丁,中年,Mother,,,,,\n"
+    )
+    assert {number: answers.get("members") for number, answers in held().items()} == {
+        "S1": [
+            {"name": "甲", "age": 45, "relation": "father", "income": 30000},
+            {"name": "乙", "relation": "mother", "health": "serious", "income": 0},
+        ],
+        "S2": None,
+        "S3": [{"name": "丁", "relation": "mother"}],
+    }
+    assert current_version(campus.round).form == SHIPPED_FORM
+    assert evidence.sheets(campus.round)["S1"].inputs["members.unwell"] == 1
+    assert "do not fit “家庭成员1年龄” are left empty: 1, from line 4" in upload.report.notes[-1]
+    assert "Not read" not in str(upload.report.notes)
+
+
+def test_a_lone_column_about_members_is_no_household(bring):
+    bring("学号,家庭人口,家庭成员一年收入\nS1,3,30000\n")
+    assert sorted(held()["S1"].values()) == [3, 30000]
+
+
+def test_those_who_must_review_imported_applications_are_told(campus, bring):
+    def told():
+        return set(Notification.objects.values_list("user__username", flat=True))
+
+    bring("学号,家庭人口\nS3,3\n", round_name="2023-2024")
+    assert told() == set()
+    bring("学号,家庭人口\nS1,3\n")
+    assert told() == {"counsellor"}

@@ -29,7 +29,10 @@ GROUP_HEADINGS = (
     *("类别", "类型", "special group", "special groups", "category", "type"),
 )
 AGENCY_HEADINGS = ("数据来源", "认定部门", "来源部门", "认定单位", "主管部门", "来源", "source")
-_ASKS_GROUP = re.compile("是否.*(贫|困|低保|五保|孤|残|烈|建档|抚养|低收入)")
+_NAMES_GROUP = re.compile(
+    "贫|困|低保|五保|孤|残|烈|建档|抚养|低收入|poverty|allowance|orphan|disab|martyr|low.income",
+    re.IGNORECASE,
+)
 
 
 class AgencyImporter(RoundImporter[list[Entry]]):
@@ -51,9 +54,11 @@ class AgencyImporter(RoundImporter[list[Entry]]):
     def prepare(self, reading: Reading) -> list[Entry]:
         round, students = round_and_students(reading)
         rows_of: dict[Entry, list[Row]] = {}
-        for number, rows in rows_by_student(reading, _numbered(reading), students).items():
+        named = list(_numbered(reading))
+        tick_columns = _tick_columns(named)
+        for number, rows in rows_by_student(reading, named, students).items():
             for row in rows:
-                if (group := _group(row)) is None:
+                if (group := _group(row, tick_columns)) is None:
                     reading.leave_out(row, _("This row names no special group."))
                 else:
                     rows_of.setdefault((number, group, row["agency"] or ""), []).append(row)
@@ -99,8 +104,7 @@ def _numbered(reading: Reading) -> Iterator[Row]:
     for row in reading.rows():
         if not row["number"]:
             if not (row["national_id"] and row["national_id"].digest):
-                reason = _("This row has neither a student number nor a valid national ID.")
-                reading.reject(row.layout, row.line, cleaning.Unreadable(reason))
+                reading.reject(row.layout, row.line, _unidentified(row))
                 continue
             numbers = holders.get(row["national_id"].digest, [])
             if len(numbers) != 1:
@@ -108,6 +112,15 @@ def _numbered(reading: Reading) -> Iterator[Row]:
                 continue
             row.values["number"] = numbers[0]
         yield row
+
+
+def _unidentified(row: Row) -> cleaning.Unreadable:
+    try:
+        if row["national_id"]:
+            cleaning.require_all_digits(cleaning.tidy(row.cells[row.layout.columns["national_id"]]))
+    except cleaning.Ruined as ruined:
+        return ruined
+    return cleaning.Unreadable(_("This row has neither a student number nor a valid national ID."))
 
 
 def _not_found(numbers: Sequence[str], unknown: int) -> Phrase:
@@ -121,11 +134,28 @@ def _not_found(numbers: Sequence[str], unknown: int) -> Phrase:
     ) % {"count": unknown}
 
 
-def _group(row: Row) -> str | None:
+def _tick_columns(rows: Sequence[Row]) -> set[str]:
+    """Headings that ask about one group, such as 是否低保, or several that name one over yes and no."""
+    words = defaultdict(set)
+    for row in rows:
+        for heading, cell in row.others.items():
+            words[heading].add(plain(cell))
+    groups = list(filter(_NAMES_GROUP.search, words))
+    ticked = {heading for heading in groups if words[heading] <= YES | NO | {""} and any(words[heading])}
+    return {
+        heading for heading in groups if heading.startswith("是否") or (heading in ticked and len(ticked) > 1)
+    }
+
+
+def _group(row: Row, tick_columns: Collection[str]) -> str | None:
     """From its own column, or from a yes-or-no column for each group. None if the row claims none."""
     if row["group"]:
         return None if says_none(row["group"]) else str(row["group"])
-    asked = {heading[2:]: plain(cell) for heading, cell in row.others.items() if _ASKS_GROUP.match(heading)}
+    asked = {
+        heading.removeprefix("是否"): plain(cell)
+        for heading, cell in row.others.items()
+        if heading in tick_columns
+    }
     ticked = [group for group, answer in asked.items() if answer in YES]
     if asked and all(not answer or answer in NO for answer in asked.values()):
         return None

@@ -36,12 +36,8 @@ def decoded(reading: Reading, coded: Sequence[Match]) -> dict[str, Column]:
         "form? If you are not sure, export the file again with options as text. %(orders)s"
     )
     choices = {"order": _("Yes, in every such column"), "skip": _("No, leave those columns out")}
-    if (
-        reading.ask(
-            "codes", text % {"orders": joined(" ", (Phrase(_order, each) for each in coded))}, choices
-        )
-        == "skip"
-    ):
+    orders = joined(" ", (Phrase(_order, each) for each in coded))
+    if reading.ask("codes", text % {"orders": orders}, choices) == "skip":
         return {}
     return {each.column.heading: _in_words(each) for each in coded}
 

@@ -10,7 +10,7 @@ from itertools import groupby
 from apps.questionnaires.office.imports.spelling import JOINER, NO, YES, option_text, plain, title
 from apps.tables.cleaning import tidy
 from apps.tables.mapping import Layout
-from apps.tables.phrases import phrase as _
+from apps.tables.marks import respelt_numbers
 from apps.tables.reading import Reading, Row
 
 # What the tool itself records. It is never stored.
@@ -21,7 +21,6 @@ _BOOKKEEPING = re.compile(
 )
 _BLANKS = frozenset({"(空)", "(跳过)", "（空）", "（跳过）", "(未填写)", "(skipped)", "(empty)"})
 _CODED_BLANKS = frozenset({"-2", "-3"})  # 问卷星's, when it exports options by number.
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 _STEM_AND_OPTION = (
     re.compile(r"(.+?)[(（]((?:[^()（）]|[(（][^()（）]*[)）])+)[)）]"),
     re.compile(r"(.+?)\[(.+)\]"),
@@ -81,17 +80,12 @@ def question_columns(layouts: Sequence[Layout], rows: Sequence[Row]) -> tuple[li
     return list(_joined(columns)), own
 
 
-def with_points_settled(reading: Reading, column: Column) -> Column:
-    """35.000 can be either number, unless another point in its column is plainly a decimal one."""
-    pointed = [cell for cell in column.counts if re.fullmatch(r"-?\d*(\.\d+)+", cell)]
-    if not (pointed and all(map(_GROUPED.fullmatch, pointed))):
-        return column
-    text = _("“%(question)s” has numbers such as %(value)s. What does the point mean in such columns?")
-    choices = {"decimal": _("It is a decimal point"), "thousands": _("It separates thousands")}
-    if reading.ask("point", text % {"question": column.title, "value": pointed[0]}, choices) == "decimal":
-        return column
-    whole = {cell: cell.replace(".", "") for cell in pointed}
-    return replace(column, cells=[whole.get(cell, cell) for cell in column.cells])
+def with_marks_settled(reading: Reading, columns: Sequence[Column]) -> list[Column]:
+    respelt = respelt_numbers(reading, {column.heading: column.counts for column in columns})
+    return [
+        replace(column, cells=[respelt[column.heading].get(cell, cell) for cell in column.cells])
+        for column in columns
+    ]
 
 
 def _free_places(layout: Layout) -> dict[str, int]:

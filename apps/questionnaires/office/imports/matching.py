@@ -19,9 +19,10 @@ from apps.questionnaires.office.imports.spelling import (
     plain_title,
     says_none,
 )
-from apps.tables.cleaning import narrow
+from apps.tables.cleaning import narrow, unformatted
 
 _SEPARATORS = re.compile("([┋;|,、])")
+_NUMERALS = {"两": 2} | {numeral: value for value, numeral in enumerate("零一二三四五六七八九十")}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Match:
     @property
     def unfit_count(self) -> int:
         return sum(self.column.counts[cell] for cell in self.unfit)
+
+    @property
+    def cell_matches(self) -> list["Match"]:
+        """Those that read the file's own columns, of which a question can have several."""
+        return [self]
 
     def widened(self) -> "Match":
         """An imported question learns new options. So do special groups, since none may be lost."""
@@ -78,12 +84,13 @@ class Match:
             case Kind.NUMBER | Kind.SCALE:
                 return self._number(cell)
             case _ if self.question.mark in (Mark.NATIONAL_ID, Mark.PHONE):
-                digits = re.sub(r"[\s'-]|\.0$", "", narrow(cell)).upper()
+                digits = re.sub(r"[\s'-]", "", unformatted(cell)).upper()
                 return digits if re.fullmatch(r"\+?[\dA-Z]{6,30}", digits) else None
         return cell
 
     def _option(self, text: str) -> str | None:
-        return self._options.get(plain(text)) or self._options.get(plain(option_text(text)))
+        spellings = (plain(text), plain(option_text(text)), plain(option_text(text)).rstrip(".。"))
+        return next(filter(None, map(self._options.get, spellings)), None)
 
     def _ticks(self, cell: str) -> list[str] | None:
         """An option's own wording may hold a separator, so the longest run of pieces that is one wins."""
@@ -103,6 +110,8 @@ class Match:
         question, value = self.question, number(cell)
         if value is None and plain(cell) in NO:
             value = 0
+        elif value is None and cell in _NUMERALS:
+            value = _NUMERALS[cell]
         elif value is None and question.key.startswith(IMPORTED) and plain(cell) in YES:
             value = 1
         if value is None:

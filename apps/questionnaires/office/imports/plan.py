@@ -11,7 +11,8 @@ from apps.campus.models import Round
 from apps.questionnaires.definition import Answers, Form, Kind, Question, Section, Words
 from apps.questionnaires.models import Application, Source, Status
 from apps.questionnaires.office.imports.codes import coded_columns, decoded
-from apps.questionnaires.office.imports.columns import Column, question_columns, with_points_settled
+from apps.questionnaires.office.imports.columns import Column, question_columns, with_marks_settled
+from apps.questionnaires.office.imports.household import household_in
 from apps.questionnaires.office.imports.inference import infer
 from apps.questionnaires.office.imports.matching import Match, matches
 from apps.questionnaires.office.imports.respondents import one_row_each, rows_by_student
@@ -54,12 +55,12 @@ def make_plan(reading: Reading) -> AnswersPlan:
     if not rows:
         return AnswersPlan(Form(), frozenset(), {}, own_form, {})
     columns, unread = question_columns(reading.layouts, rows)
-    columns = [with_points_settled(reading, column) for column in columns]
+    columns = with_marks_settled(reading, columns)
     if not any(column.counts for column in columns):
         raise Refusal(_("The file has student numbers, but no answers beside them."))
     form, found, concerns = _fit(reading, round, own_form, columns, applications.counted().exists())
     answers = _answers(reading, rows, found)
-    read = {match.column.heading for match in found}
+    read = {each.column.heading for match in found for each in match.cell_matches}
     unread += [column.title for column in columns if column.heading not in read]
     reading.count(gettext_noop("New applications"), len(answers.keys() - held.keys()))
     if replaced := sorted(answers.keys() & held.keys()):
@@ -93,7 +94,10 @@ def _fit(
     """The form as it will be, the columns that fill it, and why any new question starts switched off."""
     latest = round or Round.objects.first()
     form = starting_form(latest) if latest else SHIPPED_FORM
+    household, columns = household_in(form, columns)
     columns, found = _matched(reading, form, columns, is_own=own_form is not None)
+    if household:
+        columns, found = [*columns, household.column], [*found, household]
     matched = {match.column.heading for match in found}
     others = [column for column in columns if column.counts and column.heading not in matched]
     is_same_form = sum(bool(match.column.counts) for match in found) >= len(others)
@@ -165,7 +169,7 @@ def _extended(form: Form, found: Sequence[Match], new: Sequence[Question]) -> Fo
 def _answers(reading: Reading, rows: Sequence[Row], found: Sequence[Match]) -> dict[str, Answers]:
     sheets: list[Answers] = [{} for _row in rows]
     for match in found:
-        key, is_list = match.question.key, match.question.kind == Kind.MULTIPLE
+        key, is_list = match.question.key, match.question.kind in (Kind.MULTIPLE, Kind.MEMBERS)
         given = {
             cell: each for cell, each in match.answers.items() if (each if is_list else each is not None)
         }

@@ -12,6 +12,8 @@ _KIND_HINT = re.compile(r"[\[【(（](可多选|[单多]选题?|填空题?|量�
 _POLITE = re.compile(r"^(请问|请(填写|输入|选择))?([您你]的?)?|^(whatis|please(enter|select))?your")
 _FILLED_IN = re.compile("〖.*?〗")
 _UNIT = re.compile(r"(口人|[人口个岁位名间]|平方米|平米|m2|元?/[年月]|yuan)$")
+_ROUGHLY = re.compile("^(大?约|about)|左右$")
+_FACTORS = {"万": 10_000, "w": 10_000, "千": 1000, "k": 1000}
 _NONE = re.compile(
     "无|没有|否|no|none(of.*)?|notapplicable|(以上|上述).{0,4}[不无没非].*|[都均皆]?不(是|属于.*|符合.*|适用)|"
     "[非无]特殊.*|普通(家庭|学生)?"
@@ -45,11 +47,9 @@ def option_text(cell: str) -> str:
 
 
 def number(cell: str) -> float | None:
-    digits, factor = _UNIT.sub("", narrow(cell).lower()).removesuffix("元"), 1
-    if digits.endswith(("万", "千")):
-        digits, factor = digits[:-1], 10_000 if digits[-1] == "万" else 1000
+    digits = _UNIT.sub("", _ROUGHLY.sub("", narrow(cell).lower())).removesuffix("元")
     try:
-        value = decimal(digits) * factor
+        value = decimal(digits[:-1]) * _FACTORS[digits[-1]] if digits[-1:] in _FACTORS else decimal(digits)
     except Unreadable:
         return None
     if abs(value) >= 10**15:

@@ -35,7 +35,8 @@ def summarise(
     _list(reading, _("Models will use: %(list)s"), used)
     _list(reading, _("Not read, being empty or not on the form: %(list)s"), unread)
     for match in found:
-        _report_unfit(reading, rows, match)
+        for each in match.cell_matches:
+            _report_unfit(reading, rows, each)
     _show_first_rows(reading, rows, found)
 
 
@@ -72,5 +73,7 @@ def _show_first_rows(reading: Reading, rows: Sequence[Row], found: Sequence[Matc
 def _shown(match: Match, at: int) -> str:
     if (answer := match.answers.get(match.column.cells[at])) is None:
         return ""
+    if match.question.kind == Kind.MEMBERS:
+        return str(len(answer))
     is_secret = match.question.mark in (Mark.NATIONAL_ID, Mark.PHONE)
     return masked(str(answer)) if is_secret else in_words(match.question, answer)
