@@ -2,12 +2,10 @@
 
 from decimal import Decimal
 
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
-
 from apps.cards.numbers import CARD_HEADINGS
 from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field
+from apps.tables.phrases import phrase as _
 
 MAX_AMOUNT = 10**10
 _FLOAT_NOISE = Decimal("0.001")
@@ -16,7 +14,7 @@ _FLOAT_NOISE = Decimal("0.001")
 def fen(amount: Decimal, cell: str, fen_per_unit: int) -> int:
     exact = amount * fen_per_unit
     if abs(exact) > MAX_AMOUNT or abs(exact - round(exact)) > _FLOAT_NOISE:
-        raise cleaning.Unreadable(gettext("“%(value)s” is not an amount of money.") % cleaning.quoted(cell))
+        raise cleaning.Unreadable(_("“%(value)s” is not an amount of money.") % cleaning.quoted(cell))
     return round(exact)
 
 

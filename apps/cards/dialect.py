@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from statistics import median
 
-from django.utils.translation import gettext
-
 from apps.cards.columns import fen
 from apps.tables import cleaning
 from apps.tables.dates import ORDERS, Calendar
 from apps.tables.mapping import Layout
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
 FEN_PER_UNIT = {"yuan": 100, "fen": 1}
@@ -61,7 +60,7 @@ def settle(reading: Reading, layout: Layout, assumed: Dialect, purse: Purse, cal
     """The dialect that the whole file bears out."""
     orders, example = calendar.likely_orders()
     if example:
-        text = gettext("In what order is the date “%(value)s” written?") % cleaning.quoted(example)
+        text = _("In what order is the date “%(value)s” written?") % cleaning.quoted(example)
         orders = [reading.ask("dates", text, {order: ORDERS[order] for order in orders})]
     order = assumed.order if assumed.order in orders else orders[0]
     unit = _unit(reading, stated_unit(layout, "amount"), purse.seen)
@@ -82,5 +81,5 @@ def _unit(reading: Reading, stated: str | None, seen: dict[str, Decimal]) -> str
     if stated is None and (has_fractions or (has_points and typical <= PLAUSIBLE_YUAN)):
         return "yuan"
     example = min(amounts, key=lambda cell: abs(amounts[cell] - typical))
-    text = gettext("Are amounts such as “%(value)s” in yuan or in fen?") % cleaning.quoted(example)
-    return reading.ask("unit", text, {"yuan": gettext("Yuan"), "fen": gettext("Fen")})
+    text = _("Are amounts such as “%(value)s” in yuan or in fen?") % cleaning.quoted(example)
+    return reading.ask("unit", text, {"yuan": _("Yuan"), "fen": _("Fen")})

@@ -7,8 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from django.db import transaction
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.cards.columns import FIELDS
@@ -19,6 +18,8 @@ from apps.cards.row_types import Meanings, rows_by_type
 from apps.cards.services import classify_types
 from apps.tables.importer import Field, Importer
 from apps.tables.models import Import
+from apps.tables.phrases import Text
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
 if TYPE_CHECKING:
@@ -73,15 +74,13 @@ class CardImporter(Importer[list["Staged"]]):
         for each in plan:
             each.file.stated_sign = _ask_about_sign(reading, each.file, meanings, usual_sign)
             if not each.has_times:
-                text = gettext("%(file)s has dates but no times of day, so its meals cannot be recognised.")
-                choices = {"none": gettext("Import it all the same, as spending only")}
+                text = _("%(file)s has dates but no times of day, so its meals cannot be recognised.")
+                choices = {"none": _("Import it all the same, as spending only")}
                 reading.ask("times", text % {"file": each.file.name}, choices)
         if plan:
             _summarise(reading, plan, meanings)
         if not all(each.has_merchants for each in plan):
-            reading.note(
-                gettext("No column names the merchant, so purchases count as spending but not as meals.")
-            )
+            reading.note(_("No column names the merchant, so purchases count as spending but not as meals."))
         return plan
 
     def commit(self, actor: User, upload: Import, plan: list["Staged"]) -> None:
@@ -125,15 +124,15 @@ def _ask_about_types(reading: Reading, files: list[CardFile], meanings: Meanings
     rows = rows_by_type(files)
     unknown = [(name, count) for name, count in rows.most_common() if meanings(name) is None]
     left, classified = sum(count for _name, count in unknown), {}
-    choices = {LATER: gettext("Decide later: keep them, counting towards nothing")}
-    choices |= {meaning.value: str(meaning.label) for meaning in Meaning}
+    choices: dict[str, Text] = {LATER: _("Decide later: keep them, counting towards nothing")}
+    choices |= {meaning.value: meaning.label for meaning in Meaning}
     for name, count in unknown:
         if left <= UNKNOWN_SHARE * rows.total():
             break
         if name:
-            text = gettext("Rows of the type “%(type)s”: %(count)s of %(rows)s. What are they?")
+            text = _("Rows of the type “%(type)s”: %(count)s of %(rows)s. What are they?")
         else:
-            text = gettext("Rows with no type: %(count)s of %(rows)s. What are they?")
+            text = _("Rows with no type: %(count)s of %(rows)s. What are they?")
         text %= {"type": name, "count": f"{count:,}", "rows": f"{rows.total():,}"}
         if (answer := reading.ask(TYPE + name, text, choices)) != LATER:
             classified[name] = answer
@@ -147,10 +146,10 @@ def _ask_about_sign(reading: Reading, file: CardFile, meanings: Meanings, usual_
     is_odd = 0 < above + below < FEW_PURCHASES and meanings.purchase_sign(file) != usual_sign
     if not (is_mixed or is_odd):
         return None
-    text = gettext("Purchases in %(file)s: %(above)s above zero, %(below)s below. Which are spending?")
+    text = _("Purchases in %(file)s: %(above)s above zero, %(below)s below. Which are spending?")
     choices = {
-        "positive": gettext("Those above zero. The others are refunds"),
-        "negative": gettext("Those below zero. The others are refunds"),
+        "positive": _("Those above zero. The others are refunds"),
+        "negative": _("Those below zero. The others are refunds"),
     }
     answer = reading.ask("spending", text % {"file": file.name, "above": above, "below": below}, choices)
     return 1 if answer == "positive" else -1
@@ -167,18 +166,12 @@ def _summarise(reading: Reading, plan: list["Staged"], meanings: Meanings) -> No
     reading.count(gettext_noop("Students on the roster"), len(holders) - len(strangers))
     reading.count(gettext_noop("Card holders not on the roster"), len(strangers), strangers)
     days = {day for each in plan for day in each.file.rows_by_day}
-    reading.note(
-        gettext("The rows run from %(first)s to %(last)s.") % {"first": min(days), "last": max(days)}
-    )
+    reading.note(_("The rows run from %(first)s to %(last)s.") % {"first": min(days), "last": max(days)})
     if any(days.intersection(held) for held in CardFile.objects.values_list("rows_by_day", flat=True)):
-        reading.note(gettext("Some of these days are already held. Rows that are in both files count once."))
+        reading.note(_("Some of these days are already held. Rows that are in both files count once."))
     if any(meanings(name) is None for name in rows):
         reading.note(
-            gettext(
-                "Rows of unknown type count towards nothing until you classify them under “Types of row”."
-            )
+            _("Rows of unknown type count towards nothing until you classify them under “Types of row”.")
         )
     if strangers:
-        reading.note(
-            gettext("Other holders' rows are kept, and count once a roster or card table names them.")
-        )
+        reading.note(_("Other holders' rows are kept, and count once a roster or card table names them."))

@@ -6,11 +6,11 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from django.utils.translation import gettext
 
 from apps.tables.bulk import BAD, Batch, Cleaner, Numbers
 from apps.tables.cleaning import Unreadable, tidy
 from apps.tables.dates import DAY, Calendar
+from apps.tables.phrases import phrase as _
 
 _FIXED_DATE = re.compile(rb"\d{4}[-/.]\d\d[-/.]\d\d(?=[ T])|\d{8}(?=\d{6}$)")
 
@@ -42,7 +42,7 @@ class MomentReader:
         """What is wrong with these cells, if anything."""
         try:
             if not (date or time):
-                raise Unreadable(gettext("The row has no date."))
+                raise Unreadable(_("The row has no date."))
             with suppress(Unreadable):
                 self._calendar.moment(time)
                 return None

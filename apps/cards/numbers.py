@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 
-from django.utils.translation import gettext, gettext_noop
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.campus.models import Student
@@ -11,6 +10,7 @@ from apps.cards.models import CardNumber
 from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field, Importer
 from apps.tables.models import Import
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading, Row
 from apps.tables.zeros import Zeros
 
@@ -31,11 +31,11 @@ def roster_numbers() -> list[str]:
 def with_zeros(reading: Reading, known_cards: Zeros, card: str) -> str:
     if not (known := known_cards.twin(card)):
         return card
-    text = gettext(
+    text = _(
         "The file has card %(card)s where %(known)s is already known. Spreadsheets often drop leading zeros. "
         "Are such numbers the same cards?"
     )
-    choices = {"same": gettext("Yes, they are the same"), "different": gettext("No, they are different")}
+    choices = {"same": _("Yes, they are the same"), "different": _("No, they are different")}
     answer = reading.ask("card-zeros", text % {"card": card, "known": known}, choices)
     return known if answer == "same" else card
 
@@ -66,7 +66,7 @@ class CardNumberImporter(Importer[dict[str, str]]):
                 owners[card] = rows[0]["number"]
                 continue
             for row in rows:
-                reason = gettext("The file gives card %(card)s to more than one student.")
+                reason = _("The file gives card %(card)s to more than one student.")
                 reading.leave_out(row, reason % {"card": card})
         moved = [card for card, number in owners.items() if held.get(card, number) != number]
         unknown = sorted(set(owners.values()) - reading.known_numbers)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
-from django.utils.translation import gettext
 
 from apps.cards.columns import FIELDS
 from apps.cards.dialect import Dialect, Purse, stated_unit
@@ -16,6 +15,7 @@ from apps.tables.bulk import BAD, EMPTY, Batch, Cleaner, Names, Numbers, nullabl
 from apps.tables.cleaning import Unreadable, tidy
 from apps.tables.dates import Calendar
 from apps.tables.mapping import Layout
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import MAX_LISTED, Reading
 from apps.tables.zeros import Zeros
 
@@ -124,7 +124,7 @@ class Parser:
             reading.report.rows += 1
             if anonymous[index]:
                 # A visitor's row is no sign that the file was misread.
-                reading.list_left_out(layout, line, gettext("The row has no student or card number."))
+                reading.list_left_out(layout, line, _("The row has no student or card number."))
             else:
                 reading.reject(layout, line, self._fault(cells))
         unlisted = indices[room:]
@@ -139,18 +139,14 @@ class Parser:
                 self._clean[key](row[key])
         except Unreadable as error:
             return error
-        lacking = (
-            gettext("The row has no time of day.") if row["amount"] else gettext("The row has no amount.")
-        )
+        lacking = _("The row has no time of day.") if row["amount"] else _("The row has no amount.")
         return self._moments.explain(row["date"], row["time"]) or Unreadable(lacking)
 
 
 def _ask_about_types(reading: Reading) -> str:
-    text = gettext(
-        "No column says what each row is, so top-ups could be taken for spending. What are the rows?"
-    )
+    text = _("No column says what each row is, so top-ups could be taken for spending. What are the rows?")
     choices = {
-        "purchases": gettext("All are purchases, or refunds if they have the other sign"),
-        "by-sign": gettext("Those below zero are purchases, and those above are top-ups"),
+        "purchases": _("All are purchases, or refunds if they have the other sign"),
+        "by-sign": _("Those below zero are purchases, and those above are top-ups"),
     }
     return reading.ask("rows", text, choices)

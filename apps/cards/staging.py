@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from django.utils.translation import gettext
 
 from apps.accounts.refusal import Refusal
 from apps.cards import dialect
@@ -21,6 +20,7 @@ from apps.cards.row_types import Meanings
 from apps.tables.bulk import Numbers, batches
 from apps.tables.dates import DAY, as_datetime
 from apps.tables.mapping import Layout
+from apps.tables.phrases import phrase as _
 from apps.tables.reading import FIRST_ROWS, Reading
 
 MAX_TYPES = 500
@@ -92,7 +92,7 @@ class _Stager:
         for batch in batches(self._reading, self._layout, [varied]):
             rows = self._parser.parse(batch)
             if len(self._parser.types.codes) > MAX_TYPES or len(self._parser.merchants.codes) > MAX_MERCHANTS:
-                message = gettext(
+                message = _(
                     "A file may have up to %(types)s types of row and %(merchants)s merchants. "
                     "Check that the right columns were chosen."
                 )
@@ -112,11 +112,11 @@ class _Stager:
         self._signs += np.bincount(cells, minlength=self._signs.size).reshape(-1, 3)
 
     def _show(self, table: pa.Table, rows: dict[str, Numbers]) -> None:
-        labels = [gettext("Student or card"), gettext("Date and time"), gettext("Type of row")]
-        labels += [gettext("Counts as"), gettext("Amount, ¥"), gettext("Merchant")]
+        labels = [_("Student or card"), _("Date and time"), _("Type of row")]
+        labels += [_("Counts as"), _("Amount, ¥"), _("Merchant")]
         first = table.slice(0, FIRST_ROWS).drop_columns("moment").to_pylist()
         for row, moment in zip(first, rows["moment"][:FIRST_ROWS].tolist(), strict=True):
-            meaning = self._meanings(row["type"]) or gettext("Unknown")
+            meaning = self._meanings(row["type"]) or _("Unknown")
             amount = f"{row['fen'] / 100:.2f}"
             self._reading.show(
                 labels, [row["holder"], as_datetime(moment), row["type"], meaning, amount, row["merchant"]]
