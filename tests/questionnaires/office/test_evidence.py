@@ -56,7 +56,7 @@ def test_special_groups_declared_or_listed(campus, submit, bring):
     submit(campus.own, special_groups=["orphan"])
     editing.edit(campus.office, campus.round, editing.switch("special_groups", False))
     text = "学号,人员类别,数据来源\nS1,低保,民政\nS2,残疾,\nS2,残疾,\nS3,无,\nS9,低保,民政\n"
-    upload = bring(text, "special-groups")
+    upload = bring(text, "special-groups", ruined="skip")
     assert set(reasons(upload)) == {4, 5, 6}
     assert [(group.name, group.source) for group in evidence.special_groups(campus.own)] == [
         ("低保", "民政"),
@@ -82,14 +82,14 @@ def test_an_agency_list_with_a_column_for_each_group(campus, bring):
 def test_an_agency_list_finds_students_by_the_rosters_national_ids(campus, bring):
     text = f"身份证号码,人员类别\n{NATIONAL_ID.lower()},低保\n110105199001010002,孤儿\n1.10105E+17,孤儿\n"
     with pytest.raises(Refusal, match="import a roster that has national IDs"):
-        bring(text, "special-groups")
+        bring(text, "special-groups", ruined="skip")
     roster = bring(f"学号,身份证号\nS1,{NATIONAL_ID}\nS2,1.10105E+17\nS3,\n", "roster")
     assert NATIONAL_ID not in str([*Student.objects.values(), roster.findings, roster.receipt])
-    assert set(reasons(bring(text, "special-groups"))) == {3, 4}
+    assert set(reasons(bring(text, "special-groups", ruined="skip"))) == {3, 4}
     assert list(Enrolment.objects.filter(evidence.in_special_group(campus.round))) == [campus.own]
     twice = bring(f"学号,身份证号\nS1,\nS2,{NATIONAL_ID}\nS3,\n", "roster")
     with pytest.raises(Refusal, match="Several students have this national ID: S1, S2"):
-        bring(text, "special-groups")
+        bring(text, "special-groups", ruined="skip")
     undo(campus.office, twice)
     assert Student.objects.exclude(national_id_digest="").get().number == "S1"
 
