@@ -8,15 +8,16 @@ import re
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.speed import inputs
 from benchmarks.speed.inputs import ROUND
+from benchmarks.speed.installation import Installation
 from benchmarks.speed.interfaces import Server, served
-from benchmarks.speed.measuring import call, heading, measure
+from benchmarks.speed.measuring import heading
 
 SIZES = "2000 25000"
 IMPORTS = ("roster", "cards", "committee", "answers", "grades")
@@ -42,12 +43,12 @@ def compare(work: Path) -> None:
 
 def command(campus: Path, folder: Path) -> Times:
     times: Times = {}
-    environment = _environment(folder)
+    portal = Installation(folder / "data")
 
     def run(task: str, *arguments: object) -> None:
-        times[task] = measure("-m", "aidportal", *arguments, environment=environment)[0][:2]
+        times[task] = portal.command(*arguments)[:2]
 
-    run("Make the database", "migrate", "--verbosity", 0)
+    run("Make the database", "migrate", "--skip-checks")
     for kind in IMPORTS:
         run(f"Import {kind}", "import", kind, campus / f"{kind}.csv", "--round", ROUND)
     run("Run", "screen", "--round", ROUND)
@@ -58,7 +59,7 @@ def command(campus: Path, folder: Path) -> Times:
     run("A student's copy", "student_copy", number, "--to", folder / "copy.zip")
     run("Erase a student", "erase", number, "--yes")
     run("Back up", "backup", "--to", folder / "backup.zip")
-    times["Retention: a round"] = call("task_steps.purge_round", environment=environment)[0][:2]
+    times["Retention: a round"] = portal.step("purge_round")[:2]
     run("Restore", "restore", "--replace", folder / "backup.zip")
     return times
 
@@ -66,7 +67,8 @@ def command(campus: Path, folder: Path) -> Times:
 def browser(campus: Path, folder: Path) -> Times:
     """An import is the upload, its check, and pressing Import at once."""
     times: Times = {}
-    with served(_environment(folder)) as server:
+    portal = Installation(folder)
+    with served(portal.environment) as server:
         pages = server.browser
         for kind in IMPORTS:
             with _timed(server, times, f"Import {kind}"):
@@ -80,7 +82,7 @@ def browser(campus: Path, folder: Path) -> Times:
         with _timed(server, times, "Activation codes, a class"):
             group = re.findall(r'name="(college|school_class)" value="(\d+)"', pages.get("/campus/codes/"))
             pages.post("/campus/codes/class/", None, **dict(group[:2]))
-        call("task_steps.answer_survey", environment=_environment(folder))
+        portal.step("answer_survey")
         for topic in ("patterns", "segments", "forecast"):
             with _timed(server, times, f"Insight: {topic}"):
                 pages.post(f"/insights/rounds/{round_id}/{topic}/start/")
@@ -100,7 +102,7 @@ def browser(campus: Path, folder: Path) -> Times:
 
 def api(campus: Path, folder: Path) -> Times:
     times: Times = {}
-    with served(_environment(folder)) as server:
+    with served(Installation(folder).environment) as server:
         client = server.api
         for kind in IMPORTS:
             with _timed(server, times, f"Import {kind}"):
@@ -136,12 +138,3 @@ def _require_done(server: Server, jobs: int) -> None:
 def _a_student(campus: Path) -> str:
     with (campus / "committee.csv").open(encoding="gbk") as rows:
         return str(re.findall(r"\d{10}", rows.read())[0])
-
-
-def _environment(folder: Path) -> Mapping[str, str]:
-    return os.environ | {
-        "AIDPORTAL_DATA": str(folder / "data"),
-        "AIDPORTAL_LANGUAGE": "en",
-        "DJANGO_SETTINGS_MODULE": "aidportal.settings",
-        **dict.fromkeys(["AIDPORTAL_URL", "DATABASE_URL", "EMAIL_HOST", "REDIS_URL"], ""),
-    }
