@@ -11,20 +11,19 @@ from benchmarks.speed.measuring import Cost, call, measure
 
 
 class Installation:
-    def __init__(self, folder: str) -> None:
-        self._environment = os.environ | {
-            "AIDPORTAL_DATA": folder,
-            "DATABASE_URL": "",
-            "REDIS_URL": "",
+    def __init__(self, folder: Path | str) -> None:
+        self.environment = os.environ | {
+            "AIDPORTAL_DATA": str(folder),
+            **dict.fromkeys(["AIDPORTAL_LANGUAGE", "AIDPORTAL_URL", "DATABASE_URL", "REDIS_URL"], ""),
             "DJANGO_SETTINGS_MODULE": "aidportal.settings",
         }
 
     def command(self, *arguments: object) -> Cost:
-        return measure("-m", "aidportal", *arguments, environment=self._environment)[0]
+        return measure("-m", "aidportal", *arguments, environment=self.environment)[0]
 
     def step(self, name: str) -> Cost:
         """Run a function of `steps.py`."""
-        return call(f"steps.{name}", environment=self._environment)[0]
+        return call(f"steps.{name}", environment=self.environment)[0]
 
 
 @contextmanager

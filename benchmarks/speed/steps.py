@@ -1,6 +1,7 @@
 """Work that has no command of its own. Importing this starts Django on the environment's installation."""
 
-from datetime import date
+from datetime import date, timedelta
+from random import Random
 from unittest.mock import patch
 
 import django
@@ -33,3 +34,28 @@ def screening() -> None:
     ready = behaviour_for(round, gather(round))
     with patch.object(job, "behaviour_for", return_value=ready), timed():
         call_command("screen", round=ROUND)
+
+
+def answer_survey() -> None:
+    from apps.accounts.models import User
+    from apps.campus.rounds import round_named
+    from apps.portal.demo.insights import collect_answers
+
+    collect_answers(User.operator(), round_named(ROUND), Random(0))
+
+
+def purge_round() -> None:
+    """The hourly purge, on the day when the screened round has had its time."""
+    from django.utils import timezone
+
+    from apps.accounts.models import User
+    from apps.campus.models import Round
+    from apps.campus.rounds import create_round
+    from apps.privacy.retention import purge_due
+
+    create_round(User.operator(), "2026-2027")
+    old = Round.objects.filter(name=ROUND)
+    old.update(closed_at=timezone.now() - timedelta(days=11 * 365))
+    with timed():
+        purge_due()
+    assert not old.exists()
