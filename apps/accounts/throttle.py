@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
@@ -24,7 +24,7 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
     return str((credentials or {}).get("username") or request.POST.get("username", ""))
 
 
-def rationed(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def rationed(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """While sign-ins fail in a flood, try one at a time, so that they cannot take every thread and core.
 
     Locking accounts does not stop one that changes its username, and a campus shares a few addresses.
@@ -32,7 +32,7 @@ def rationed(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """
 
     @wraps(view)
-    def attempt(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def attempt(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not _is_flooded():
             response = view(request, **arguments)
         elif _turn.acquire(blocking=False):

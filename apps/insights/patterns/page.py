@@ -113,7 +113,7 @@ class PatternsPage(TopicPage):
         plot = {
             "labels": [band["label"] for band in bands],
             # Rounded as in the sentence, since the browser would round a half the other way.
-            "series": [{"values": [round(band["share"] * 100) / 100 for band in bands]}],
+            "series": [{"values": [round(band["share"] * 100) / 100 for band in found]}],
             "format": ".0%",
             "reference": self.data["share"],
         }
