@@ -8,7 +8,7 @@ from tests.programs import AIDPORTAL, environment, running
 
 def test_the_demo_serves_a_screened_campus_from_a_folder_of_its_own(tmp_path):
     folder = tmp_path / "installation"
-    command = [*AIDPORTAL, "demo", "--port=0", "--students=120"]
+    command = [*AIDPORTAL, "demo", "--port=0", "--students=40"]
     with running(command, env=environment(folder), stdout=subprocess.PIPE, text=True) as demo:
         printed = ""
         while "Ctrl-C" not in printed:

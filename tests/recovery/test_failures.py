@@ -16,8 +16,8 @@ from apps.jobs.models import Job, State
 from apps.jobs.work import perform
 from apps.screening import job as screening
 from apps.screening.models import Result, Run
+from apps.screening.report import changed_inputs
 from apps.screening.services import start_run
-from apps.screening.versions import input_versions
 from apps.tables import services as tables
 from apps.tables.models import Import
 from tests.programs import sharing_database
@@ -121,8 +121,7 @@ def test_an_import_undone_during_a_run(place, name, round, files, monkeypatch):
     job.refresh_from_db()
     assert not CardFile.objects.exists()
     if run := Run.objects.first():
-        now = input_versions(round, run.taught_by, (run.cards_from, run.cards_to), run.settings)
-        assert now["cards"] != run.inputs["cards"]
+        assert "cards" in changed_inputs(run)
     else:
         assert job.state == State.FAILED
         assert "undone" in job.error

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from django.core.management import CommandError, call_command
 
-from apps.portal.simulator import write_campus
+from apps.portal.simulator import habits, write_campus
 
 LAST_DAY = date(2025, 4, 30)
 
@@ -20,9 +20,11 @@ def test_the_seed_decides_every_byte(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig", "utf-16"])
-def test_another_encoding_holds_the_same_text(tmp_path, encoding):
-    plain = write_campus(tmp_path / "plain", 900, 40, LAST_DAY)
-    other = write_campus(tmp_path / "other", 900, 40, LAST_DAY, encoding=encoding)
+def test_another_encoding_holds_the_same_text(tmp_path, encoding, monkeypatch):
+    # Several blocks, so that a byte-order mark could repeat.
+    monkeypatch.setattr(habits, "STUDENT_DAYS_PER_BLOCK", 500)
+    plain = write_campus(tmp_path / "plain", 40, 10, LAST_DAY)
+    other = write_campus(tmp_path / "other", 40, 10, LAST_DAY, encoding=encoding)
     assert other.cards.read_text(encoding) == plain.cards.read_text("utf-8")
     assert other.roster.read_text(encoding) == plain.roster.read_text("utf-8")
 
