@@ -24,18 +24,31 @@ def respelt_numbers(reading: Reading, columns: Mapping[str, Collection[str]]) ->
     }
 
 
+def points_separate_thousands(cells: Collection[str]) -> bool:
+    """Whether a column has decimal commas, and its points stand only where thousands marks would."""
+    return bool(_only_grouped(cells) and _decimal_commas(cells))
+
+
+def _only_grouped(cells: Collection[str]) -> list[str]:
+    """The numbers with points, unless one of them plainly has a decimal point."""
+    pointed = list(filter(_POINTED.fullmatch, cells))
+    return pointed if all(map(_GROUPED_BY_POINTS.fullmatch, pointed)) else []
+
+
 def _decimal_commas(cells: Collection[str]) -> int:
     return sum(1 for cell in cells if _COMMA.fullmatch(cell) and not _GROUPED_BY_A_COMMA.fullmatch(cell))
 
 
 def _points(reading: Reading, title: str, cells: Collection[str]) -> dict[str, str]:
-    pointed = list(filter(_POINTED.fullmatch, cells))
-    if not (pointed and all(map(_GROUPED_BY_POINTS.fullmatch, pointed))):
+    if not (pointed := _only_grouped(cells)):
         return {}
+    whole = {cell: cell.replace(".", "") for cell in pointed}
+    if _decimal_commas(cells):
+        return whole
     text = _("“%(question)s” has numbers such as %(value)s. What does the point mean in such columns?")
     choices = {"decimal": _("It is a decimal point"), "thousands": _("It separates thousands")}
     is_decimal = reading.ask("point", text % {"question": title, "value": pointed[0]}, choices) == "decimal"
-    return {} if is_decimal else {cell: cell.replace(".", "") for cell in pointed}
+    return {} if is_decimal else whole
 
 
 def _commas(reading: Reading, title: str, cells: Collection[str]) -> dict[str, str]:
