@@ -1,7 +1,7 @@
 """How one export writes its amounts and dates. What the file cannot settle, the office is asked."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
 
@@ -9,6 +9,7 @@ from apps.cards.columns import fen
 from apps.tables import cleaning
 from apps.tables.dates import ORDERS, Calendar
 from apps.tables.mapping import Layout
+from apps.tables.marks import points_separate_thousands
 from apps.tables.phrases import phrase as _
 from apps.tables.reading import Reading
 
@@ -22,19 +23,22 @@ class Dialect:
     unit: str
     order: str
     bare_minutes: bool = False
+    thousands_points: bool = False
 
 
 class Purse:
     """Reads a column of money, and keeps the evidence of its unit."""
 
-    def __init__(self, unit: str) -> None:
-        self._fen_per_unit = FEN_PER_UNIT[unit]
+    def __init__(self, unit: str, thousands_points: bool) -> None:
+        self._fen_per_unit, self._thousands_points = FEN_PER_UNIT[unit], thousands_points
         self.seen: dict[str, Decimal] = {}
 
     def __call__(self, cell: str) -> int | None:
         if not (cell := cleaning.tidy(cell)):
             return None
-        amount = self.seen[cell] = cleaning.decimal(cell)
+        amount = self.seen[cell] = cleaning.decimal(
+            re.sub(r"\.(?=\d{3})", "", cell) if self._thousands_points else cell
+        )
         return fen(amount, cell, self._fen_per_unit)
 
 
@@ -64,7 +68,7 @@ def settle(reading: Reading, layout: Layout, assumed: Dialect, purse: Purse, cal
         orders = [reading.ask("dates", text, {order: ORDERS[order] for order in orders})]
     order = assumed.order if assumed.order in orders else orders[0]
     unit = _unit(reading, stated_unit(layout, "amount"), purse.seen)
-    return replace(assumed, unit=unit, order=order, bare_minutes=calendar.has_bare_minutes)
+    return Dialect(unit, order, calendar.has_bare_minutes, points_separate_thousands(purse.seen))
 
 
 def _unit(reading: Reading, stated: str | None, seen: dict[str, Decimal]) -> str:

@@ -26,7 +26,7 @@ class Parser:
     def __init__(self, reading: Reading, layout: Layout, dialect: Dialect, meanings: Meanings) -> None:
         self._reading, self._layout, self._meanings = reading, layout, meanings
         self.calendar = Calendar(dialect.order, bare_minutes=dialect.bare_minutes)
-        self.purse = Purse(dialect.unit)
+        self.purse = Purse(dialect.unit, dialect.thousands_points)
         self.holders, self.types, self.merchants, self._categories = Names(), Names(), Names(), Names()
         self._known_cards = Zeros([*card_owners(), *reading.known_numbers])
         self._moments = MomentReader(self.calendar)
@@ -37,8 +37,8 @@ class Parser:
             "merchant": self._named("merchant", self.merchants),
             "category": self._named("category", self._categories),
             "amount": self.purse,
-            "deposit": Purse(stated_unit(layout, "deposit") or dialect.unit),
-            "balance": Purse(stated_unit(layout, "balance") or dialect.unit),
+            "deposit": Purse(stated_unit(layout, "deposit") or dialect.unit, dialect.thousands_points),
+            "balance": Purse(stated_unit(layout, "balance") or dialect.unit, dialect.thousands_points),
         }
         self._cleaners = {key: Cleaner(clean) for key, clean in self._clean.items()}
         self._signs_are_types = False

@@ -125,3 +125,9 @@ def test_too_many_types_are_refused(load):
 )
 def test_what_the_name_of_a_type_suggests(meaning, names):
     assert {suggested(name) for name in names.split()} == {meaning}
+
+
+@pytest.mark.parametrize(("amounts", "fen"), [(['"3,10"', "1.200"], 120_000), (["3.100", "1.200"], 120)])
+def test_a_point_separates_thousands_only_beside_decimal_commas(load, amounts, fen):
+    load(purchases(*amounts))
+    assert sorted(counted("fen")) == sorted([(310,), (fen,)])
