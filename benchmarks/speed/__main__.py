@@ -10,7 +10,7 @@ from benchmarks.speed.measuring import measure
 
 # Each is a module of this package, with a function `compare(work: Path) -> None`.
 USUAL_PARTS = ["imports", "features", "run", "week", "ffm", "forest", "pages"]
-LONG_PARTS = ["tasks", "tenfold"]
+LONG_PARTS = ["tables", "tasks", "tenfold"]
 
 
 def main() -> None:
