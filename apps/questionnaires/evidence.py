@@ -68,9 +68,16 @@ def sheets(round: Round, teaching: Round | None = None) -> dict[str, Sheet]:
     found = {}
     for number, version, answers in rows.iterator():
         inputs = read(answers)
-        points = float(sum(rule.points for rule in rules if rule.holds(inputs))) if rules else None
-        found[number] = Sheet(inputs, points, bool(contradictions(checked[version], answers)))
+        found[number] = Sheet(inputs, _total(rules, inputs), bool(contradictions(checked[version], answers)))
     return found
+
+
+def points_for(round: Round, enrolment_ids: Iterable[int]) -> dict[int, float | None]:
+    """By enrolment ID, for those of them who have applied."""
+    read, rules = _scoring(round)
+    own = Application.objects.counted().filter(enrolment__in=enrolment_ids)
+    rows = own.values_list("enrolment", "answers")
+    return {pk: _total(rules, read(answers)) for pk, answers in rows}
 
 
 def describe(round: Round) -> Callable[[str, Any], tuple[str, str]]:
@@ -154,6 +161,10 @@ def _scoring(round: Round, teaching: Round | None = None) -> tuple[InputReader, 
         form = form_of(each for key, each in form.questions.items() if key in used)
     read = InputReader(form)
     return read, [rule for rule in rules_for(round) if rule.fits(read.questions)]
+
+
+def _total(rules: list[Rule], inputs: Inputs) -> float | None:
+    return float(sum(rule.points for rule in rules if rule.holds(inputs))) if rules else None
 
 
 def _ever_asked(round: Round) -> Form:
