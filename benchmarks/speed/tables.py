@@ -27,7 +27,7 @@ def compare(work: Path) -> None:
                     source = campus / f"{kind}.csv"
                     path = inputs.once(source.with_suffix(suffix), partial(_as_workbook, source))
                     show(kind, portal.command("import", kind, path, "--round", inputs.ROUND))
-                cost, _figures = call("tables.with_pandas", path, environment=portal._environment)
+                cost, _figures = call("tables.with_pandas", path, environment=portal.environment)
                 show("grades, by pandas and the ORM", cost)
 
 
