@@ -39,6 +39,7 @@ class User(AbstractBaseUser):
     USERNAME_FIELD = "username"
 
     class Meta:
+        indexes = [models.Index(fields=["role"], name="user_by_role")]
         ordering = ["username"]
 
     def __str__(self) -> str:

@@ -30,7 +30,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         .annotate(students=Count("pk"), waiting=Count("pk", filter=activation.NOT_ACTIVATED))
         .order_by("college__name", "school_class__name")
     )
-    page = Paginator(found if text else groups, 50).get_page(request.GET.get("page"))
+    page = Paginator(found if text else list(groups), 50).get_page(request.GET.get("page"))
     return render(request, "campus/activation_codes.html", {"page": page, "text": text})
 
 
