@@ -1,7 +1,7 @@
 """The arithmetic of sharing out: integers only, and no database."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -28,6 +28,14 @@ def apportion(total: int, weights: Mapping[K, int], floors: Mapping[K, int]) -> 
         return shares
     others = {key: weight for key, weight in weights.items() if key not in short}
     return short | apportion(total - sum(short.values()), others, floors)
+
+
+def places_for(levels: Iterable[tuple[int, int]], left: int) -> Iterator[int]:
+    """How many of each level get an award, given each one's cost and head count, the highest first."""
+    for cost, count in levels:
+        yield min(count, left // cost)
+        # A lower level never passes a higher one just because its tier is cheaper.
+        left = max(left - cost * count, 0)
 
 
 def sides(points: Sequence[float | None], places: int) -> list[Side]:

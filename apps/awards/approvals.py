@@ -28,7 +28,7 @@ def approve(
     """
     begin_change(actor, programme)
     require_involved(actor, Enrolment.objects.filter(pk__in=chosen))
-    lines = [line for line in propose(programme) if only in (None, line.key)]
+    lines = propose(programme, only=only)
     if digest(lines) != seen or not set(chosen) <= {
         each.enrolment_id for line in lines for each in line.tied
     }:

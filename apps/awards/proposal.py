@@ -10,15 +10,17 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from math import gcd
 
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext
 
-from apps.awards.allocation import Side, apportion, sides
+from apps.awards.allocation import Side, apportion, places_for, sides
 from apps.awards.models import Programme, Tier
 from apps.campus.models import College, Level, Status
 from apps.committee.models import Listing
-from apps.questionnaires.evidence import sheets
+from apps.questionnaires.evidence import points_for
 
 Shares = dict[int | None, int]  # By college.
+Earns = dict[int, tuple[Level, Tier]]  # By the level's ID.
 
 
 @dataclass
@@ -56,28 +58,27 @@ class Line:
         return sum(each.tier.fen for each in self.inside) + tied
 
 
-def propose(programme: Programme, shares: Shares | None = None, *, with_points: bool = True) -> list[Line]:
-    """With `shares`, as it would be under that split."""
-    quotas = {quota.college_id: quota for quota in programme.quotas.all()}
-    if shares is None:
-        shares = programme.shares()
-    decided = set(programme.awards.values_list("enrolment", flat=True))
-    found = sheets(programme.round) if programme.by_points and with_points else {}
-    eligible, lines = _eligible(programme), []
+def propose(programme: Programme, shares: Shares | None = None, *, only: int | None = None) -> list[Line]:
+    """With `shares`, as it would be under that split. With `only`, the one line that has that `key`."""
+    used, earns = dict(programme.quotas.values_list("college", "used")), _earns(programme)
+    shares = programme.shares() if shares is None else shares
+    eligible = _eligible(earns) if only is None else _eligible(earns).filter(enrolment__college=only or None)
+    waiting, lines = _candidates(programme, _undecided(programme, eligible), earns), []
+    with_eligible = set(eligible.values_list("enrolment__college", flat=True).distinct())
     for college, name in college_names().items():
-        waiting = [each for each in eligible[college] if each.enrolment_id not in decided]
-        for each in waiting:
-            each.points = found[each.number].points if each.number in found else None
-        line = Line(college, name, shares.get(college, 0), quotas[college].used if college in quotas else 0)
-        _draw(programme, line, waiting)
-        if line.share or eligible[college]:
+        line = Line(college, name, shares.get(college, 0), used.get(college, 0))
+        if only in (None, line.key) and (line.share or college in with_eligible):
+            _draw(programme, line, waiting[college])
             lines.append(line)
     return lines
 
 
 def places_to_give(programme: Programme) -> int:
-    """Inside the line or tied. Points, which are slow to add up, change who gets them but not how many."""
-    return sum(len(line.inside) + line.tied_places for line in propose(programme, with_points=False))
+    """Inside the line or tied. Points change who gets them but not how many, so nobody is read."""
+    earns = _earns(programme)
+    waiting = _by_college(programme, _undecided(programme, _eligible(earns)), earns)
+    quotas = programme.quotas.all()
+    return sum(sum(places_for(waiting[each.college_id], each.share - each.used)) for each in quotas)
 
 
 def digest(lines: Iterable[Line]) -> str:
@@ -91,8 +92,9 @@ def digest(lines: Iterable[Line]) -> str:
 def proportional_split(programme: Programme, total: int) -> Shares:
     """By what each college's listed students would take or, until there are any, by its size."""
     used = dict(programme.quotas.values_list("college", "used"))
-    eligible = _eligible(programme)
-    weights = Counter({key: sum(programme.cost(each.tier.fen) for each in eligible[key]) for key in eligible})
+    earns = _earns(programme)
+    eligible = _by_college(programme, _eligible(earns), earns)
+    weights = Counter({key: sum(cost * count for cost, count in groups) for key, groups in eligible.items()})
     weights = weights or Counter(programme.round.enrolments.current().values_list("college", flat=True))
     # Shares come in steps that awards can fill, and any odd money stays with the office.
     step = gcd(*(programme.cost(tier.fen) for tier in programme.tiers.all())) or 1
@@ -105,36 +107,57 @@ def college_names() -> dict[int | None, str]:
     return {**dict(College.objects.values_list("pk", "name")), None: gettext("No college")}
 
 
-def _eligible(programme: Programme) -> defaultdict[int | None, list[Candidate]]:
+def _earns(programme: Programme) -> Earns:
     starting = {tier.level_id: tier for tier in programme.tiers.all()}
     earns, tier = {}, None
     for level in programme.round.levels.all():
         if tier := starting.get(level.pk, tier):
             earns[level.pk] = (level, tier)
-    listings = Listing.objects.filter(
+    return earns
+
+
+def _eligible(earns: Earns) -> QuerySet[Listing]:
+    return Listing.objects.filter(
         level__in=earns, enrolment__status=Status.ENROLLED, enrolment__student__status=Status.ENROLLED
     )
-    columns = ("college", "id", "student__number", "student__name", "school_class__name")
+
+
+def _undecided(programme: Programme, listings: QuerySet[Listing]) -> QuerySet[Listing]:
+    return listings.exclude(enrolment__in=programme.awards.values("enrolment"))
+
+
+def _by_college(
+    programme: Programme, listings: QuerySet[Listing], earns: Earns
+) -> defaultdict[int | None, list[tuple[int, int]]]:
+    """What each level's award costs and how many have that level, the highest first."""
+    tallies = listings.values_list("enrolment__college", "level").annotate(Count("pk"))
     found = defaultdict(list)
-    for level_id, college, pk, number, name, school_class in listings.values_list(
-        "level", *(f"enrolment__{column}" for column in columns)
-    ):
-        found[college].append(Candidate(pk, number, name, school_class, *earns[level_id]))
+    for college, level, count in sorted(tallies, key=lambda row: -earns[row[1]][0].rank):
+        found[college].append((programme.cost(earns[level][1].fen), count))
+    return found
+
+
+def _candidates(
+    programme: Programme, listings: QuerySet[Listing], earns: Earns
+) -> defaultdict[int | None, list[Candidate]]:
+    ids = listings.values_list("enrolment", flat=True)
+    points = points_for(programme.round, ids) if programme.by_points else {}
+    columns = ("college", "id", "student__number", "student__name", "school_class__name")
+    rows = listings.values_list("level", *(f"enrolment__{column}" for column in columns))
+    found = defaultdict(list)
+    for level, college, pk, number, name, school_class in rows:
+        found[college].append(Candidate(pk, number, name, school_class, *earns[level], points.get(pk)))
     return found
 
 
 def _draw(programme: Programme, line: Line, waiting: list[Candidate]) -> None:
     waiting.sort(key=lambda each: (-each.level.rank, each.points is None, -(each.points or 0), each.number))
+    levels = [list(members) for _rank, members in groupby(waiting, lambda each: each.level.rank)]
+    sizes = [(programme.cost(level[0].tier.fen), len(level)) for level in levels]
     groups = {Side.INSIDE: line.inside, Side.TIED: line.tied, Side.OUTSIDE: line.outside}
-    left = line.share - line.used
-    for _rank, members in groupby(waiting, lambda each: each.level.rank):
-        level = list(members)
-        cost = programme.cost(level[0].tier.fen)
-        places = left // cost
+    for level, places in zip(levels, places_for(sizes, line.share - line.used), strict=True):
         placed = sides([each.points for each in level], places)
         for each, side in zip(level, placed, strict=True):
             groups[side].append(each)
         if Side.TIED in placed:
             line.tied_places = places - placed.count(Side.INSIDE)
-        # A lower level never passes a higher one just because its tier is cheaper.
-        left = max(left - cost * len(level), 0)

@@ -45,7 +45,8 @@ def near_office(round: Round, stages: Sequence[Stage]) -> list[QuerySet[Any]] | 
     There are while every college has staff, who take whatever a counsellor does not.
     """
     staffed = _staffing(College.staff.through, Role.COLLEGE).values("college")
-    unstaffed = round.enrolments.filter(college__in=College.objects.exclude(pk__in=staffed))
+    has_students = Exists(round.enrolments.filter(college=OuterRef("pk")))
+    unstaffed = College.objects.exclude(pk__in=staffed).filter(has_students)
     if stages[0].role == Role.OFFICE or unstaffed.exists():
         return None
     return [

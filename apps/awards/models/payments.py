@@ -35,3 +35,8 @@ class Payable(models.Model):
 
     def __str__(self) -> str:
         return str(self.enrolment)
+
+
+def among(enrolments: models.QuerySet[Enrolment]) -> models.Exists:
+    """Asks of each award or nominee, where `enrolment__in` would list the whole campus first."""
+    return models.Exists(enrolments.filter(pk=models.OuterRef("enrolment")))

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.accounts.notifications import notify
 from apps.awards.models import Nominee, NomineeState, SubsidyMonth
+from apps.awards.models.payments import among
 from apps.awards.turns import take_turn
 from apps.campus.models import Enrolment, Round, Status, Student
 from apps.cards.credits import Credit
@@ -25,7 +26,7 @@ def considered(round: Round) -> QuerySet[Enrolment]:
 
 def nominees_for(user: User, round: Round) -> QuerySet[Nominee]:
     """Those still in line are nobody's business until a place comes free."""
-    own = Nominee.objects.filter(_among(Enrolment.objects.visible_to(user) & considered(round)))
+    own = Nominee.objects.filter(among(Enrolment.objects.visible_to(user) & considered(round)))
     return own.exclude(state=NomineeState.IN_LINE).exclude(position=None)
 
 
@@ -36,7 +37,7 @@ def to_confirm(user: User, round: Round) -> QuerySet[Nominee]:
 
 def fill(month: SubsidyMonth) -> None:
     """Drop those who have left or withdrawn, and give every free place to the next in line."""
-    month.nominees.filter(payment=None).exclude(_among(considered(month.round))).delete()
+    month.nominees.filter(payment=None).exclude(among(considered(month.round))).delete()
     free = (
         month.places
         - month.nominees.filter(state__in=[NomineeState.PROPOSED, NomineeState.CONFIRMED]).count()
@@ -63,11 +64,6 @@ def withdraw(student: Student) -> None:
         own.update(position=None, meals=None, price_fen=None, peers_price_fen=None)
         if month.round.is_open:
             fill(month)
-
-
-def _among(enrolments: QuerySet[Enrolment]) -> Exists:
-    """Asks of each nominee, where `enrolment__in` would list the whole campus first."""
-    return Exists(enrolments.filter(pk=OuterRef("enrolment")))
 
 
 def on_student_saved(instance: Student, **_signal: Any) -> None:

@@ -13,6 +13,7 @@ from apps.accounts.access import require
 from apps.accounts.models import STAFF, Role, User
 from apps.accounts.refusal import Refusal
 from apps.awards.models import NomineeState, OptOut, Payment, SubsidyMonth
+from apps.awards.models.payments import among
 from apps.awards.payments import issue
 from apps.awards.subsidy.places import fill, nominees_for, withdraw
 from apps.awards.turns import take_turn
@@ -82,7 +83,7 @@ def decide(actor: User, month: SubsidyMonth, nominee_ids: Collection[int], state
     take_turn(month)
     require_open(month.round)
     named = month.nominees.filter(pk__in=nominee_ids)
-    if named.exclude(enrolment__in=Enrolment.objects.visible_to(actor)).exists():
+    if named.exclude(among(Enrolment.objects.visible_to(actor))).exists():
         raise PermissionDenied
     require_involved(actor, Enrolment.objects.filter(nominees__in=named))
     before, action = {

@@ -11,6 +11,7 @@ from apps.accounts.middleware import back
 from apps.awards import approvals, payments
 from apps.awards.forms import ByHandForm, ReasonForm
 from apps.awards.models import Award, Payment, Programme
+from apps.awards.models.payments import among
 from apps.awards.views.common import PAGE, posted_ids
 from apps.campus.models import Enrolment
 from apps.review.views.refusals import refusals_on
@@ -22,14 +23,14 @@ def listing(request: SignedInRequest, pk: int) -> HttpResponse:
     programme = get_object_or_404(Programme, pk=pk)
     changed = programme.awards.changed()
     awards = changed if request.GET.get("show") == "changed" else programme.awards.all()
-    awards = awards.filter(
-        enrolment__in=Enrolment.objects.visible_to(request.user).matching(search_text(request))
-    )
+    own = Enrolment.objects.visible_to(request.user).matching(search_text(request))
+    awards = awards.filter(among(own))
     awards = awards.select_related("tier", "enrolment__student", "enrolment__school_class")
     page = Paginator(awards.order_by("enrolment__student__number", "pk"), PAGE).get_page(
         request.GET.get("page")
     )
-    context = {"programme": programme, "page": page, "changed": set(changed.values_list("pk", flat=True))}
+    marked = changed.filter(pk__in=[each.pk for each in page]).values_list("pk", flat=True)
+    context = {"programme": programme, "page": page, "changed": set(marked)}
     return render(request, "awards/awards.html", context)
 
 

@@ -10,6 +10,7 @@ from apps.accounts.access import SignedInRequest, office_only, staff_only
 from apps.awards import programmes
 from apps.awards.forms import ProgrammeForm, SplitForm, TrialForm
 from apps.awards.models import Award, Programme
+from apps.awards.models.payments import among
 from apps.awards.proposal import Line, digest, proportional_split, propose
 from apps.campus.current import current_round
 from apps.campus.models import Enrolment, Round
@@ -23,7 +24,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     round = current_round(request)
     if round is None:
         return render(request, "awards/index.html")
-    own = Award.objects.approved().filter(enrolment__in=Enrolment.objects.visible_to(request.user))
+    own = Award.objects.approved().filter(among(Enrolment.objects.visible_to(request.user)))
     rows = [
         (each, own.filter(programme=each).aggregate(count=Count("pk"), fen=Sum("fen", default=0)))
         for each in round.programmes.prefetch_related("tiers")
@@ -98,7 +99,7 @@ def overview(request: SignedInRequest, pk: int) -> HttpResponse:
 def college(request: SignedInRequest, pk: int, key: int) -> HttpResponse:
     programme = get_object_or_404(Programme, pk=pk)
     trial = _trial(request, programme)
-    line = next((each for each in _lines(programme, trial) if each.key == key), None)
+    line = next(iter(_lines(programme, trial, only=key)), None)
     if line is None:
         raise Http404
     context = {
@@ -143,7 +144,6 @@ def _trial(request: SignedInRequest, programme: Programme) -> TrialForm:
     return TrialForm(request.GET if "total" in request.GET else None, programme)
 
 
-def _lines(programme: Programme, trial: TrialForm) -> list[Line]:
-    return propose(
-        programme, proportional_split(programme, trial.cleaned_data["total"]) if trial.is_valid() else None
-    )
+def _lines(programme: Programme, trial: TrialForm, only: int | None = None) -> list[Line]:
+    shares = proportional_split(programme, trial.cleaned_data["total"]) if trial.is_valid() else None
+    return propose(programme, shares, only=only)

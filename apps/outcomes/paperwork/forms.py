@@ -3,6 +3,9 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.forms.utils import flatatt
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -23,8 +26,24 @@ class TemplateForm(forms.Form):
     )
 
 
+class LongMenu(forms.Select):
+    """Django draws each option with two templates, and a mapping has thousands of options."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        def options(choices: Any) -> SafeString:
+            return mark_safe("".join(option(key, label) for key, label in choices))
+
+        def option(key: str, label: Any) -> SafeString:
+            if isinstance(label, list):
+                return format_html('<optgroup label="{}">{}</optgroup>', key, options(label))
+            return format_html('<option value="{}"{}>{}</option>', key, " selected" * (key == value), label)
+
+        attributes = flatatt({"name": name, **self.build_attrs(self.attrs, attrs)})
+        return format_html("<select{}>{}</select>", attributes, options(self.choices))
+
+
 class ColumnForm(forms.Form):
-    source = forms.ChoiceField(required=False)
+    source = forms.ChoiceField(required=False, widget=LongMenu)
     translations = forms.CharField(required=False, max_length=5000, widget=forms.Textarea({"rows": 1}))
     longest = forms.IntegerField(required=False, min_value=1, max_value=32_767)
 

@@ -77,8 +77,10 @@ def delete_template(actor: User, template: Template) -> None:
     template.delete()
 
 
-def report(actor: User, template: Template, round: Round, *, every_applicant: bool = False) -> Report:
-    """A row for each recognised student in the actor's care."""
+def report(
+    actor: User, template: Template, round: Round, *, every_applicant: bool = False, preview: bool = False
+) -> Report:
+    """A row for each recognised student in the actor's care. A preview skips columns with no limit."""
     own = records.students(actor, round).filter(RECOGNISED | APPLIED if every_applicant else RECOGNISED)
     found, offered = records.records(round, own), sources_for(template, round)
     findings = _identity_findings(found)
@@ -89,6 +91,8 @@ def report(actor: User, template: Template, round: Round, *, every_applicant: bo
             findings[
                 gettext("“%(heading)s” is left empty: this round has nothing to fill it.") % heading
             ] = []
+            continue
+        if preview and not column.longest:
             continue
         cut = gettext("“%(heading)s” is shortened to fit.") % heading
         over = gettext("“%(heading)s” is over its limit, and left whole.") % heading

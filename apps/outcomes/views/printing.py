@@ -36,7 +36,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     )
     context = {
         "round": round,
-        "page": Paginator(groups, 30).get_page(request.GET.get("page")),
+        "page": Paginator(list(groups), 30).get_page(request.GET.get("page")),
         "templates": Template.objects.defer("workbook"),
     }
     return render(request, "outcomes/paperwork.html", context)

@@ -58,7 +58,7 @@ def export(request: SignedInRequest, pk: int, round_pk: int) -> HttpResponse:
         "template": template,
         "round": round,
         "everyone": everyone,
-        "report": reporting.report(request.user, template, round, every_applicant=everyone),
+        "report": reporting.report(request.user, template, round, every_applicant=everyone, preview=True),
         "unmapped": template.columns.filter(source="", translations={}),
     }
     return render(request, "outcomes/export.html", context)

@@ -83,7 +83,7 @@ def _roster() -> Step:
 
 def _staff() -> Step:
     staff = User.objects.filter(is_active=True, role__in=[Role.COUNSELLOR, Role.COLLEGE])
-    if not staff.exists():
+    if not (count := staff.count()):
         detail = gettext("Counsellors and their classes. Until then, the office reviews everyone.")
         return Step(
             gettext("Staff"), detail, False, gettext("Upload the staff"), _upload("staff"), optional=True
@@ -92,7 +92,7 @@ def _staff() -> Step:
     covered |= Q(school_class__in=SchoolClass.objects.filter(counsellors__in=staff))
     alone = Student.objects.filter(status=Status.ENROLLED).exclude(covered).count()
     detail = gettext("Staff: %(staff)s. Students whom only the office can see: %(alone)s.")
-    detail %= {"staff": intcomma(staff.count()), "alone": intcomma(alone)}
+    detail %= {"staff": intcomma(count), "alone": intcomma(alone)}
     return Step(gettext("Staff"), detail, True, gettext("Manage the staff"), reverse("campus:people"))
 
 
