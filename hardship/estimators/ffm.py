@@ -33,7 +33,7 @@ class FFMClassifier(ClassifierMixin, BaseEstimator):
 
     The inner products form one matrix for each batch, so scores and gradients are matrix products. That
     suits a questionnaire's hundreds of features, not millions. Scale the features first. Training keeps
-    the samples' precision, and float32 is twice as fast.
+    the samples' precision, and float32 is faster.
 
     Parameters
     ----------

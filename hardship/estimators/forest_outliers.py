@@ -26,7 +26,7 @@ class ForestOutlierScale(BaseEstimator):
 
     Parameters
     ----------
-    n_estimators, min_samples_leaf, max_samples, random_state
+    n_estimators, min_samples_leaf, max_samples, random_state, n_jobs
         As for `RandomForestClassifier`.
 
     Attributes
@@ -42,11 +42,13 @@ class ForestOutlierScale(BaseEstimator):
         min_samples_leaf: int = 1,
         max_samples: float | None = None,
         random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.min_samples_leaf = min_samples_leaf
         self.max_samples = max_samples
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         samples, y = validate_data(self, X, y)
@@ -76,5 +78,5 @@ def _squared_proximities(leaves: NDArray[np.intp]) -> NDArray[np.float64]:
         # A row lists the members of all its sample's leaves. Made dense, the repeats add up.
         met = members[reached[rows].ravel()]
         shared = csr_array((met.data, met.indices, met.indptr[::trees]), (len(sums[rows]), size)).toarray()
-        sums[rows] = np.vecdot(shared, shared)
+        sums[rows] = np.einsum("ij,ij->i", shared, shared)
     return np.asarray(sums / trees**2)
