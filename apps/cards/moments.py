@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 
 from apps.tables.bulk import BAD, Batch, Cleaner, Numbers
 from apps.tables.cleaning import Unreadable, tidy
-from apps.tables.dates import DAY, Calendar
+from apps.tables.dates import DAY, YEARS, Calendar
 from apps.tables.phrases import phrase as _
 
+_ISO = re.compile(rb"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
 _FIXED_DATE = re.compile(rb"\d{4}[-/.]\d\d[-/.]\d\d(?=[ T])|\d{8}(?=\d{6}$)")
 
 
@@ -27,6 +28,8 @@ class MomentReader:
         cells, encoding = batch.cells.get("time", batch.cells.get("date")), batch.encoding
         assert cells is not None
         apart = "date" in batch.cells and "time" in batch.cells and not self._are_whole(cells, encoding)
+        if not apart and (moments := _in_iso_form(cells)) is not None:
+            return moments
         dates, clocks = (batch.cells["date"], cells) if apart else _split(cells)
         days = self._days(dates, encoding)
         if (days == BAD).all():
@@ -61,6 +64,20 @@ class MomentReader:
             np.median(pc.binary_length(cells[:100]).to_numpy()) >= 13
             and (self._whole(cells[:100], encoding) != BAD).any()
         )
+
+
+def _in_iso_form(cells: pa.Array) -> Numbers | None:
+    """Arrow reads the commonest spelling by itself, if every cell has it."""
+    if not (pa.types.is_binary(cells.type) and _ISO.fullmatch(cells[0].as_py())):
+        return None
+    try:
+        moments: Numbers = cells.view(pa.string()).cast(pa.timestamp("s")).view(pa.int64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    years = (
+        np.array([moments.min(), moments.max()], "datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
+    )
+    return moments if all(year in YEARS for year in years.tolist()) else None
 
 
 def _split(cells: pa.Array) -> tuple[pa.Array, pa.Array]:

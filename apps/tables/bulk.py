@@ -5,9 +5,9 @@ that get here. And a column has few distinct cells, so only those are decoded an
 """
 
 import io
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -30,6 +30,7 @@ Numbers = NDArray[np.int64]
 BAD = np.iinfo(np.int64).min
 EMPTY = BAD + 1
 
+BLOCKS_AHEAD = 2
 SLOW_BYTES = 64 * 1024  # An irregular block is cut up until this little of it is left for the slow reader.
 SLOW_ROWS = 50_000
 MAX_REMEMBERED = 500_000
@@ -96,17 +97,24 @@ def batches(reading: Reading, layout: Layout, varied: Collection[str]) -> Iterat
     if not isinstance(sheet, TextSheet) or (sheet.delimiter == "|" and sheet.encoding == "gb18030"):
         yield from _slowly(reading, layout, sheet.records(layout.line))
         return
-    pieces = _Splitter(sheet, layout, varied).split(sheet.blocks(layout.line))
-    # One thread reads and splits the next block while the caller cleans this one.
-    with ThreadPoolExecutor(1) as ahead:
-        coming = ahead.submit(next, pieces, None)
-        while piece := coming.result():
-            coming = ahead.submit(next, pieces, None)
-            reading.advance(layout)
-            if isinstance(piece, Batch):
-                yield piece
-            else:
-                yield from _slowly(reading, layout, sheet.split(piece.raw, piece.first_line))
+    for piece in _split_ahead(_Splitter(sheet, layout, varied), sheet.blocks(layout.line)):
+        reading.advance(layout)
+        if isinstance(piece, Batch):
+            yield piece
+        else:
+            yield from _slowly(reading, layout, sheet.split(piece.raw, piece.first_line))
+
+
+def _split_ahead(splitter: "_Splitter", blocks: Iterable[Block]) -> Iterator[Batch | Block]:
+    """Threads split the next blocks while the caller cleans this one."""
+    coming: deque[Future[list[Batch | Block]]] = deque()
+    with ThreadPoolExecutor(BLOCKS_AHEAD) as threads:
+        for block in blocks:
+            coming.append(threads.submit(list, splitter.split([block])))
+            if len(coming) > BLOCKS_AHEAD:
+                yield from coming.popleft().result()
+        while coming:
+            yield from coming.popleft().result()
 
 
 def _slowly(reading: Reading, layout: Layout, records: Iterator[Record]) -> Iterator[Batch]:

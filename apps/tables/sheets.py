@@ -20,7 +20,7 @@ from apps.tables.text import Record
 from apps.tables.unpacking import File
 
 TOP_ROWS = 60  # The headings are looked for among these.
-BLOCK_BYTES = 16 * 1024**2
+BLOCK_BYTES = 8 * 1024**2
 MAX_LINE_BYTES = 1024**2
 MAX_CELL_LINES = 1000
 DELIMITERS = ",\t;|"
