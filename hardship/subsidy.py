@@ -8,7 +8,8 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from hardship.cards.figures import TERM_ATTENDANCE
-from hardship.cards.visits import IS_MAIN_MEAL, IS_MEAL, IS_SPENDING, known_merchants, visits_query
+from hardship.cards.tables import load_merchant_kinds
+from hardship.cards.visits import IS_MAIN_MEAL, IS_MEAL, IS_SPENDING, visits_query
 from hardship.vocabulary import MealHours, MerchantKind, RowKind
 
 PEERS = 100
@@ -33,8 +34,8 @@ def count_canteen_sales(con: DuckDBPyConnection, kinds: Mapping[str, MerchantKin
           AND sells IN ('{MerchantKind.MEALS}', '{MerchantKind.PRIVATE_MEALS}')
         GROUP BY ALL
     """
-    with known_merchants(con, kinds):
-        return pd.Series(dict(con.execute(query).fetchall()), dtype="int64")
+    load_merchant_kinds(con, kinds)
+    return pd.Series(dict(con.execute(query).fetchall()), dtype="int64")
 
 
 def measure_diners(
@@ -42,14 +43,15 @@ def measure_diners(
 ) -> pd.DataFrame:
     """On those days: `meals`, `main_meals`, their mean `price`, and all but health `spend`, in fen."""
     query = f"""
-        SELECT student, count(*) FILTER ({IS_MEAL}) AS meals, count(*) FILTER ({IS_MAIN_MEAL}) AS main_meals,
+        SELECT student::VARCHAR AS student,
+               count(*) FILTER ({IS_MEAL}) AS meals, count(*) FILTER ({IS_MAIN_MEAL}) AS main_meals,
                avg(fen) FILTER ({IS_MAIN_MEAL}) AS price, sum(fen) FILTER ({IS_SPENDING})::BIGINT AS spend
         FROM ({visits_query(hours)})
         WHERE purpose <> '{MerchantKind.HEALTH}' AND list_contains(?::DATE[], day)
         GROUP BY ALL HAVING meals > 0
     """
-    with known_merchants(con, kinds):
-        return con.execute(query, [list(days)]).df().set_index("student").sort_index()
+    load_merchant_kinds(con, kinds)
+    return con.execute(query, [list(days)]).df().set_index("student").sort_index()
 
 
 def term_days(customers: "pd.Series[int]", days: Collection[date]) -> list[date]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+# With fewer, a merchant's hours say nothing of what it sells. Customers are counted no further.
+MIN_CUSTOMERS = 50
+
 
 class RowKind(StrEnum):
     """The card rows that count. Card administration and unclassified rows never get this far."""

@@ -7,15 +7,9 @@ import pandas as pd
 
 from apps.cards.store import open_transactions
 from apps.cards.survey import merchant_kinds
-from hardship.cards.behaviour import Behaviour, measure_behaviour, measure_figures_alone, summarise_spending
+from hardship.cards.behaviour import Behaviour, measure_behaviour, measure_figures_alone
 from hardship.subsidy import count_canteen_sales, count_customers, measure_diners
 from hardship.vocabulary import MealHours
-
-
-def spending_of(numbers: Collection[str], dates: tuple[date, date], hours: MealHours) -> pd.DataFrame:
-    kinds = merchant_kinds()
-    with open_transactions(numbers, dates) as con:
-        return summarise_spending(con, kinds, hours)
 
 
 def figures_of(numbers: Collection[str], dates: tuple[date, date], hours: MealHours) -> pd.DataFrame:

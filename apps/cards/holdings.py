@@ -48,14 +48,17 @@ def card_versions() -> dict[str, Any]:
     corrected = Merchant.objects.exclude(corrected_kind="").order_by("pk")
     return {
         "transactions": transactions_version(),
-        "merchants": _digest(list(corrected.values_list("name", "corrected_kind"))),
+        "merchants": digest(list(corrected.values_list("name", "corrected_kind"))),
     }
 
 
 def transactions_version() -> str:
     files = [(file.digest, file.stated_sign) for file in distinct_files()]
-    card_tables = list(CardNumber.objects.order_by("upload_id").values_list("upload_id").distinct())
-    return _digest([files, card_tables, Meanings().stated])
+    return digest([files, card_tables(), Meanings().stated])
+
+
+def card_tables() -> list[tuple[int]]:
+    return list(CardNumber.objects.order_by("upload_id").values_list("upload_id").distinct())
 
 
 def survey_is_current() -> bool:
@@ -70,8 +73,8 @@ def distinct_files() -> list[CardFile]:
     return list(files.values())
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def _span(files: list[CardFile]) -> tuple[date, date] | None:

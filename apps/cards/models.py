@@ -2,8 +2,10 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from apps.accounts.refusal import Refusal
 from apps.tables.models import Import
 from hardship.vocabulary import MerchantKind, RowKind
 
@@ -56,6 +58,13 @@ class CardFile(models.Model):
     @property
     def path(self) -> Path:
         return Path(settings.DATA_DIR, "cards", f"{self.stored_as.hex}.parquet")
+
+    def require_rows(self) -> None:
+        if not self.path.is_file():
+            message = gettext(
+                "The rows of %(file)s are missing from the data folder. Restore it, or undo that import."
+            )
+            raise Refusal(message % {"file": self.name})
 
 
 class CardNumber(models.Model):

@@ -5,9 +5,9 @@ from django.utils.translation import gettext_noop
 
 from apps.cards.holdings import survey_is_current, transactions_version
 from apps.cards.models import Merchant, MerchantSurvey
-from apps.cards.store import open_transactions
+from apps.cards.summaries import summarised
 from apps.jobs.work import Work
-from hardship.cards.merchants import profile_merchants
+from hardship.cards.merchants import TALLIES, profile_merchants
 from hardship.vocabulary import MerchantKind
 
 _SURVEYED = ["category", "sales", "customers", "typical_fen", "mealtime_share", "inferred_kind", "basis"]
@@ -28,20 +28,20 @@ def survey_job(work: Work) -> None:
 
 def _survey() -> tuple[str, list[Merchant]]:
     version = transactions_version()
-    with open_transactions() as con:
-        profiles = profile_merchants(con)
+    with summarised("merchants", TALLIES) as (con, tallies):
+        profiles = profile_merchants(con, tallies)
     merchants = [
         Merchant(
-            name=profile["merchant"],
-            category=profile["category"] or "",
-            sales=profile["sales"],
-            customers=profile["customers"],
-            typical_fen=profile["median_fen"],
-            mealtime_share=profile["mealtime_share"],
-            inferred_kind=profile["kind"],
-            basis=profile["basis"],
+            name=name,
+            category=profile.category or "",
+            sales=profile.sales,
+            customers=profile.customers,
+            typical_fen=profile.mean_fen,
+            mealtime_share=profile.mealtime_share,
+            inferred_kind=profile.kind,
+            basis=profile.basis,
         )
-        for profile in profiles.reset_index().to_dict("records")
+        for name, profile in profiles.items()
     ]
     return version, merchants
 

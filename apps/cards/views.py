@@ -14,6 +14,7 @@ from apps.cards import services
 from apps.cards.holdings import distinct_files, holdings
 from apps.cards.models import MERCHANT_KINDS, Meaning, Merchant
 from apps.cards.row_types import Meanings, rows_by_type, suggested
+from hardship.vocabulary import MIN_CUSTOMERS
 
 
 @office_only
@@ -27,6 +28,7 @@ def merchants(request: SignedInRequest) -> HttpResponse:
         "job": services.pending_survey(request.user) if held.files else None,
         "page": Paginator(found, 50).get_page(request.GET.get("page")),
         "kinds": MERCHANT_KINDS,
+        "enough": MIN_CUSTOMERS,
         "kind": kind,
         "text": text,
     }

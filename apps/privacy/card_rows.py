@@ -77,11 +77,7 @@ def rewritten(
 
 
 def _tables(file: CardFile, columns: list[str] | None = None) -> Iterator[pa.Table]:
-    if not file.path.is_file():
-        message = gettext(
-            "The rows of %(file)s are missing from the data folder. Restore it, or undo that import."
-        )
-        raise Refusal(message % {"file": file.name})
+    file.require_rows()
     with pq.ParquetFile(file.path) as parquet:
         for batch in parquet.iter_batches(BATCH_ROWS, columns=columns):
             yield pa.Table.from_batches([batch])

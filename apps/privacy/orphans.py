@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from apps.accounts.models import AuditEntry
+from apps.cards import stretches
 from apps.cards.models import CardFile
 from apps.jobs.models import Job
 from apps.privacy import pairing
@@ -20,6 +21,7 @@ WORKING_DAY = timedelta(hours=12)
 
 
 def sweep() -> None:
+    stretches.tidy()
     pairing.confirm()
     uploads = Import.objects.filter(source__startswith="uploads/").only("source")
     for upload in uploads.exclude(stage=Stage.DRAFT):

@@ -1,19 +1,31 @@
-"""What cards say about each student: a summary for exports, and the evidence for models."""
+"""What cards say about each student, as evidence for models."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 from scipy.sparse import csr_array
 
 from hardship.cards.circles import find_circles
-from hardship.cards.figures import CALENDAR, measure_figures
+from hardship.cards.figures import CALENDAR, DAYS, measure_figures
 from hardship.cards.items import count_items
-from hardship.cards.visits import SPENDING_SUMMARY, known_merchants, temporary_table, visits_query
+from hardship.cards.spending import SUMMARY
+from hardship.cards.tables import load_merchant_kinds, temporary_table
+from hardship.cards.visits import visits_query
 from hardship.vocabulary import MealHours, MerchantKind
+
+_MONTHLY = f"""
+    SELECT student::VARCHAR AS student, date_trunc('month', day) AS month, {SUMMARY}
+    FROM days GROUP BY days.student, month ORDER BY 1, 2
+"""
+# As the rows of the figures.
+_NUMBER_STUDENTS = """
+    CREATE OR REPLACE TEMP TABLE students AS
+    SELECT student, (row_number() OVER (ORDER BY student::VARCHAR) - 1)::INTEGER AS position
+    FROM (SELECT DISTINCT student FROM days WHERE bought IS NOT NULL)
+"""
 
 
 @dataclass(frozen=True)
@@ -27,23 +39,11 @@ class Behaviour:
     term_days: int  # How many the cards cover.
 
 
-def summarise_spending(
-    con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
-) -> pd.DataFrame:
-    """Each student's `spend` (less refunds), `meals` and `meal_price` (mean lunch or dinner), to the fen."""
-    query = f"SELECT student, {SPENDING_SUMMARY} FROM ({visits_query(hours)}) GROUP BY ALL ORDER BY student"
-    with known_merchants(con, merchant_kinds):
-        summary = con.execute(query).df().set_index("student")
-    # Python's rounding agrees with how a price prints; NumPy's can differ from it at half a fen.
-    summary["meal_price"] = np.array([round(price, 2) for price in summary["meal_price"].tolist()])
-    return summary
-
-
 def measure_figures_alone(
     con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
 ) -> pd.DataFrame:
     """`Behaviour.figures`, without the cost of the rest."""
-    with known_merchants(con, merchant_kinds), _visits_and_calendar(con, hours):
+    with _visits(con, merchant_kinds, hours):
         return measure_figures(con)
 
 
@@ -51,20 +51,22 @@ def measure_behaviour(
     con: DuckDBPyConnection, merchant_kinds: Mapping[str, MerchantKind], hours: MealHours
 ) -> Behaviour:
     """Scans the transactions three times: for visits, for items and for circles."""
-    with known_merchants(con, merchant_kinds):
-        with _visits_and_calendar(con, hours):
-            figures = measure_figures(con)
-            monthly = con.execute(f"""
-                SELECT student, date_trunc('month', day) AS month, {SPENDING_SUMMARY}
-                FROM visits GROUP BY ALL ORDER BY student, month
-            """).df()
-            [(term_days,)] = con.execute("SELECT count(*) FROM calendar WHERE term").fetchall()
-        items, circles = count_items(con, figures.index), find_circles(con, figures["meals"])
-        return Behaviour(figures, monthly, items, circles, term_days)
+    with _visits(con, merchant_kinds, hours):
+        figures = measure_figures(con)
+        monthly = con.execute(_MONTHLY).df()
+        [(term_days,)] = con.execute("SELECT count(*) FROM calendar WHERE term").fetchall()
+        con.execute(_NUMBER_STUDENTS)
+    items, circles = count_items(con, len(figures)), find_circles(con, figures["meals"])
+    return Behaviour(figures, monthly, items, circles, term_days)
 
 
 @contextmanager
-def _visits_and_calendar(con: DuckDBPyConnection, hours: MealHours) -> Iterator[None]:
+def _visits(con: DuckDBPyConnection, kinds: Mapping[str, MerchantKind], hours: MealHours) -> Iterator[None]:
+    load_merchant_kinds(con, kinds)
     visits = f"FROM ({visits_query(hours)}) WHERE purpose <> '{MerchantKind.HEALTH}'"
-    with temporary_table(con, "visits", visits), temporary_table(con, "calendar", CALENDAR):
+    with (
+        temporary_table(con, "visits", visits),
+        temporary_table(con, "days", DAYS),
+        temporary_table(con, "calendar", CALENDAR),
+    ):
         yield

@@ -12,7 +12,6 @@ from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from hardship.cards.visits import positions
 from hardship.vocabulary import MerchantKind, RowKind
 
 MOST_FRIENDS = 10
@@ -25,22 +24,22 @@ BLOCK = 500
 
 # Meeting at a halal canteen or a clinic would stand in for religion or illness.
 _QUEUES = f"""
-    WITH students AS ({positions("$1", "student", "position")}), counters AS (
+    WITH counters AS (
         SELECT merchant, row_number() OVER (ORDER BY merchant)::INTEGER AS counter FROM merchant_kinds
         WHERE sells IN ('{MerchantKind.MEALS}', '{MerchantKind.SHOP}')
     )
-    SELECT position, counter, (epoch_ms(moment) // 60000)::INTEGER AS minute
+    SELECT position, counter, (epoch_us(moment) // 60000000)::INTEGER AS minute
     FROM transactions JOIN counters USING (merchant) JOIN students USING (student)
-    WHERE kind = '{RowKind.PURCHASE}' AND epoch_ms(moment) // (7 * 86400000) % $2 = 0
+    WHERE kind = '{RowKind.PURCHASE}' AND epoch_us(moment) // 604800000000 % ? = 0
     -- Hashed once, tied students would keep the same neighbours every day.
     ORDER BY counter, moment, hash(hash(student, moment))
 """
 
 
 def find_circles(con: DuckDBPyConnection, meals: pd.Series) -> csr_array:
-    """True where the column is the row's friend, in the order of `meals`. Needs `merchant_kinds`."""
+    """True where the column is the row's friend. Needs `merchant_kinds` and `students`."""
     size = len(meals)
-    queues = con.execute(_QUEUES, [meals.index.tolist(), 1 + int(meals.sum()) // MOST_MEALS]).fetchnumpy()
+    queues = con.execute(_QUEUES, [1 + int(meals.sum()) // MOST_MEALS]).fetchnumpy()
     students, counters, minutes = (np.asarray(queues[name]) for name in ("position", "counter", "minute"))
     if not len(students):
         return csr_array((size, size), dtype=bool)

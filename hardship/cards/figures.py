@@ -1,4 +1,4 @@
-"""Each student's habits as numbers, from the table `visits`.
+"""Each student's habits as numbers, from the tables `visits`, `days` and `calendar`.
 
 Figures are means, shares, or rates over the days on which the student could have been seen, so a term of
 cards compares with a year. A figure that cannot be known is NaN.
@@ -10,18 +10,25 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from hardship.cards.visits import IS_MAIN_MEAL, IS_MEAL, IS_SPENDING, MEAL_PRICE, MEALS
+from hardship.cards.spending import TOTALS
+from hardship.cards.visits import IS_MAIN_MEAL, IS_MEAL, IS_SPENDING
 
 # A day is in term if it draws this share of a busy day's customers.
 TERM_ATTENDANCE = 0.5
 PRICE_PERCENTILES = (10, 25, 50, 75, 90)
 PRICE_SHARES = tuple(f"share_under_p{percentile}" for percentile in PRICE_PERCENTILES)
 
+# `bought` is empty on a day of top-ups or refunds alone.
+DAYS = f"""
+    SELECT student, day, {TOTALS}, sum(if(minute IS NOT NULL, fen, NULL))::BIGINT AS bought,
+           min(if({IS_MEAL}, minute, NULL)) AS first_meal
+    FROM visits GROUP BY ALL
+"""
 # A vacation belongs to the `period` (month) of the term that it follows.
 CALENDAR = f"""
     WITH attendance AS (
-        SELECT day, count(DISTINCT student) AS customers FROM visits WHERE minute IS NOT NULL GROUP BY day
-    ), days AS (
+        SELECT day, count(*) AS customers FROM days WHERE bought IS NOT NULL GROUP BY day
+    ), classed AS (
         SELECT day, isodow(day) > 5 AS weekend,
                customers >= {TERM_ATTENDANCE} * quantile_disc(customers, 0.95) OVER () AS term
         FROM attendance
@@ -30,17 +37,15 @@ CALENDAR = f"""
            date_trunc('month', coalesce(
                max(day) FILTER (term) OVER (ORDER BY day), min(day) FILTER (term) OVER ()
            )) AS period
-    FROM days
+    FROM classed
 """
 
-_ATTENDANCE = f"""
-    WITH days AS MATERIALIZED (
-        SELECT student, day, weekend, term, period, sum(fen) AS fen, count(*) FILTER ({IS_MEAL}) AS meals,
-               min(minute) FILTER ({IS_MEAL}) AS first_meal
-        FROM visits JOIN calendar USING (day) WHERE minute IS NOT NULL GROUP BY ALL
+_ATTENDANCE = """
+    WITH active AS NOT MATERIALIZED (
+        SELECT *, bought AS fen, eaten AS meals FROM days JOIN calendar USING (day) WHERE bought IS NOT NULL
     ), stays AS (
         SELECT student, period, min(min(day)) OVER (PARTITION BY student) AS arrival
-        FROM days GROUP BY student, period
+        FROM active GROUP BY student, period
     ), possible AS (
         SELECT student,
                nullif(count(*) FILTER (term), 0) AS term_days,
@@ -59,7 +64,7 @@ _ATTENDANCE = f"""
            avg(first_meal) / 60 AS first_meal_hour,
            avg(fen) FILTER (meals >= 2) / 100 AS full_day_spend,
            stddev_samp(fen) / 100 AS daily_spend_spread
-    FROM days JOIN possible USING (student)
+    FROM active JOIN possible USING (student)
     GROUP BY student, term_days, weekend_days, vacation_days
 """
 
@@ -99,10 +104,10 @@ _HABITS: Aggregates = {
 
 
 def measure_figures(con: DuckDBPyConnection) -> pd.DataFrame:
-    """A row for each student who bought something. Needs the tables `visits` and `calendar`."""
-    summary = {"meals": (MEALS, IS_MEAL), "meal_price": (MEAL_PRICE, IS_MAIN_MEAL)}
+    """A row for each student who bought something."""
+    summary = {"meals": ("count(*)", IS_MEAL), "meal_price": ("avg(fen) / 100", IS_MAIN_MEAL)}
     habits = _aggregate(con, summary | _TOTALS | _HABITS | _price_shares(con))
-    figures = con.execute(_ATTENDANCE).df().set_index("student").join(habits).astype(float)
+    figures = _by_student(con, _ATTENDANCE).join(habits).astype(float)
     figures = figures.fillna(dict.fromkeys(["meals", *_TOTALS], 0))
     for name in _TOTALS:
         figures[name] *= (1 if name == "daily_spend" else 30) / figures["term_days"]
@@ -117,8 +122,16 @@ def _aggregate(con: DuckDBPyConnection, aggregates: Aggregates) -> pd.DataFrame:
     for name, (aggregate, visits) in aggregates.items():
         columns[visits].append(f"{aggregate} AS {name}")
     query = "SELECT student, {} FROM visits LEFT JOIN calendar USING (day) WHERE {} GROUP BY student"
-    parts = (con.execute(query.format(", ".join(each), visits)).df() for visits, each in columns.items())
-    return pd.concat([part.set_index("student") for part in parts], axis=1)[list(aggregates)]
+    parts = [_by_student(con, query.format(", ".join(each), visits)) for visits, each in columns.items()]
+    return pd.concat(parts, axis=1)[list(aggregates)]
+
+
+def _by_student(con: DuckDBPyConnection, query: str) -> pd.DataFrame:
+    return (
+        con.execute(f"SELECT * REPLACE (student::VARCHAR AS student) FROM ({query})")
+        .df()
+        .set_index("student")
+    )
 
 
 def _price_shares(con: DuckDBPyConnection) -> Aggregates:

@@ -1,65 +1,65 @@
 """What each merchant sells, judged by its name, its category and its hours."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from hardship.cards.merchant_words import kinds_named, names_a_religion
-from hardship.vocabulary import MerchantKind, RowKind
+from hardship.vocabulary import MIN_CUSTOMERS, MerchantKind, RowKind
 
 Basis = Literal["name", "category", "hours", "default"]
 
 RUSH_HOURS = (6, 7, 8, 11, 12, 17, 18)
-MIN_CUSTOMERS = 50
 MIN_MEALTIME_SHARE = 0.65
 # Hot-water taps are busy at mealtimes too, but charge a few fen.
-MIN_MEDIAN_FEN = 50
+MIN_MEAN_FEN = 50
 
-# One scan makes three tallies. The median comes from the tally of prices, so no list of sales is held.
-_PROFILE = f"""
-    WITH tallies AS MATERIALIZED (
-        SELECT merchant, student, fen, category,
-               count(*) FILTER (kind = '{RowKind.PURCHASE}') AS sales,
-               count(*) FILTER (kind = '{RowKind.PURCHASE}' AND hour(moment) IN {RUSH_HOURS}) AS rushed
-        FROM transactions
-        WHERE merchant IS NOT NULL AND kind IN ('{RowKind.PURCHASE}', '{RowKind.REFUND}')
-        GROUP BY GROUPING SETS ((merchant, student), (merchant, fen), (merchant, category))
-    ), totals AS (
-        SELECT merchant, sum(sales)::BIGINT AS sales, count(*) FILTER (sales > 0) AS customers,
-               sum(rushed) / greatest(sum(sales), 1) AS mealtime_share
-        FROM tallies WHERE student IS NOT NULL GROUP BY merchant
-    ), medians AS (
-        SELECT merchant, min(fen) AS median_fen
-        FROM (
-            SELECT merchant, fen FROM tallies WHERE fen IS NOT NULL
-            QUALIFY 2 * sum(sales) OVER (PARTITION BY merchant ORDER BY fen)
-                >= sum(sales) OVER (PARTITION BY merchant)
-        ) GROUP BY merchant
-    ), categories AS (
+_TRADE = f"FROM transactions WHERE merchant IS NOT NULL AND kind = '{RowKind.PURCHASE}'"
+# Rows of two shapes, both of which add up over exports: a day's sales, and enough of the customers.
+TALLIES = f"""
+    SELECT merchant, category, moment::DATE AS day, count(*) AS sales, sum(fen)::BIGINT AS fen,
+           sum((hour(moment) IN {RUSH_HOURS})::INTEGER)::BIGINT AS rushed
+    {_TRADE} GROUP BY ALL
+    UNION ALL BY NAME
+    SELECT merchant, unnest(min(customer, {MIN_CUSTOMERS})) AS customer
+    FROM (SELECT DISTINCT merchant, hash(student) AS customer {_TRADE}) GROUP BY merchant
+"""
+_PROFILES = f"""
+    WITH tallies AS MATERIALIZED ({{tallies}}), categories AS (
         SELECT merchant, first(category ORDER BY sales DESC, category) AS category
-        FROM tallies WHERE category IS NOT NULL GROUP BY merchant
+        FROM (SELECT merchant, category, sum(sales) AS sales FROM tallies GROUP BY ALL)
+        WHERE category IS NOT NULL GROUP BY merchant
     )
-    SELECT merchant, category, sales, customers, median_fen, mealtime_share
-    FROM totals JOIN medians USING (merchant) LEFT JOIN categories USING (merchant)
-    ORDER BY merchant
+    SELECT merchant, categories.category, sum(sales)::BIGINT,
+           least(count(DISTINCT customer), {MIN_CUSTOMERS}),
+           (sum(fen) // sum(sales))::BIGINT, sum(rushed) / sum(sales)
+    FROM tallies LEFT JOIN categories USING (merchant) GROUP BY ALL ORDER BY merchant
 """
 
 
-def profile_merchants(con: DuckDBPyConnection) -> pd.DataFrame:
-    """Each merchant's trade in figures, with the `kind` inferred from it and the `basis` for that."""
-    rows = [
-        (name, category, sales, customers, median, share, kind.value, basis)
-        for name, category, sales, customers, median, share in con.execute(_PROFILE).fetchall()
-        for kind, basis in [infer_kind(name, category, customers, median, share)]
-    ]
-    numbers = {"sales": "int64", "customers": "int64", "median_fen": "int64", "mealtime_share": "float64"}
-    columns = ["merchant", "category", *numbers, "kind", "basis"]
-    return pd.DataFrame(rows, columns=columns, dtype=object).astype(numbers).set_index("merchant")
+class Profile(NamedTuple):
+    category: str | None
+    sales: int
+    customers: int  # Counted up to `MIN_CUSTOMERS`.
+    mean_fen: int
+    mealtime_share: float
+    kind: MerchantKind
+    basis: Basis
+
+
+def profile_merchants(con: DuckDBPyConnection, tallies: str = TALLIES) -> dict[str, Profile]:
+    """Each merchant's trade in figures, and the kind inferred from it."""
+    rows = con.execute(_PROFILES.format(tallies=tallies)).fetchall()
+    return {
+        name: Profile(
+            category, sales, customers, fen, share, *infer_kind(name, category, customers, fen, share)
+        )
+        for name, category, sales, customers, fen, share in rows
+    }
 
 
 def infer_kind(
-    name: str, category: str | None, customers: int, median_fen: int, mealtime_share: float
+    name: str, category: str | None, customers: int, mean_fen: int, mealtime_share: float
 ) -> tuple[MerchantKind, Basis]:
     """Trust the name, then the hours, then the category: card systems file canteens under anything.
 
@@ -68,7 +68,7 @@ def infer_kind(
     """
     by_name, by_category = kinds_named(name), kinds_named(category)
     keeps_meal_hours = (
-        customers >= MIN_CUSTOMERS and mealtime_share >= MIN_MEALTIME_SHARE and median_fen >= MIN_MEDIAN_FEN
+        customers >= MIN_CUSTOMERS and mealtime_share >= MIN_MEALTIME_SHARE and mean_fen >= MIN_MEAN_FEN
     )
     basis: Basis
     if by_name:

@@ -14,7 +14,8 @@ from apps.awards.subsidy.services import Rule, decide, pay_month, set_opt_out, s
 from apps.awards.waiting import waiting_for
 from apps.campus.models import Status, Student
 from apps.campus.students import set_card_consent
-from apps.cards.behaviour import behaviour_of, spending_of
+from apps.cards.behaviour import behaviour_of
+from apps.cards.spending import spending_of
 from apps.jobs.work import perform
 from hardship.subsidy import shortlist
 from hardship.vocabulary import MealHours
@@ -212,4 +213,4 @@ def test_a_refunded_purchase_is_no_credit_though_the_amounts_match(campus):
     returned = ["S1,2024-11-20 09:00,消费,120,超市", "S1,2024-11-21 09:00,退款,120,超市"]
     load(campus, [*meals({"S1": 5.5, "S2": 5.5}, NOVEMBER), *returned, "S1,2024-11-22 09:00,退款,120,"])
     figures = spending_of(["S1", "S2"], (NOVEMBER[0], NOVEMBER[-1]), MealHours())
-    assert figures["spend"].tolist() == [330, 330]
+    assert [each.spend for each in figures.values()] == [330, 330]

@@ -4,8 +4,8 @@ import csv
 from datetime import date
 from pathlib import Path
 
-from apps.cards.behaviour import spending_of
 from apps.cards.holdings import latest_year
+from apps.cards.spending import spending_of
 from apps.cards.store import open_transactions
 from hardship.vocabulary import MealHours
 
@@ -23,11 +23,7 @@ def export(*rows, headings=HEADINGS):
 
 def figures(numbers=EXPECTED):
     """Each student's spend, meals and meal price."""
-    spending = spending_of(numbers, latest_year() or (date.min, date.max), MealHours())
-    return {
-        number: tuple(row)
-        for number, *row in spending[["spend", "meals", "meal_price"]].round(2).itertuples()
-    }
+    return spending_of(numbers, latest_year() or (date.min, date.max), MealHours())
 
 
 def counted(columns="student, moment::VARCHAR, kind, fen", numbers=None):

@@ -27,8 +27,7 @@ def connect(table, threads=1):
     con.execute("""
         CREATE VIEW transactions AS
         SELECT student::VARCHAR AS student, moment::TIMESTAMP AS moment, kind::VARCHAR AS kind,
-               fen::BIGINT AS fen, merchant::VARCHAR AS merchant, category::VARCHAR AS category,
-               NULL::BIGINT AS balance
+               fen::BIGINT AS fen, merchant::VARCHAR AS merchant, category::VARCHAR AS category
         FROM given
     """)
     return con

@@ -6,12 +6,20 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from hardship.cards import items
-from hardship.cards.behaviour import measure_figures_alone, summarise_spending
+from hardship.cards.behaviour import measure_figures_alone
 from hardship.cards.merchants import profile_merchants
+from hardship.cards.spending import daily_totals, summarise_spending
+from hardship.cards.tables import load_merchant_kinds
+from hardship.cards.visits import visits_query
 from hardship.vocabulary import Figure, MealHours
 from tests.hardship.campus import COLUMNS, KINDS, connect, make_campus, measure, rows
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def spending(con, kinds, hours):
+    load_merchant_kinds(con, kinds)
+    return summarise_spending(con, daily_totals(visits_query(hours)))
 
 
 def assert_same(first, second):
@@ -26,9 +34,9 @@ def test_the_sample_export_gives_its_figures_to_the_fen():
     table["kind"] = table["kind"].map({"消费": "purchase", "退款": "refund", "充值": "topup"})
     table["fen"] = (table["fen"].abs() * 100).round()
     con = connect(table.dropna(subset="kind"))
-    summary = summarise_spending(con, profile_merchants(con)["kind"].to_dict(), MealHours())
+    summary = spending(con, {name: each.kind for name, each in profile_merchants(con).items()}, MealHours())
     expected = pd.read_csv(SAMPLES / "expected-behaviour.csv", dtype={"student_id": str}, index_col=0)
-    assert summary.loc[expected.index].to_dict() == expected.to_dict()
+    assert {number: summary[number]._asdict() for number in expected.index} == expected.to_dict("index")
 
 
 @pytest.mark.parametrize(
@@ -48,8 +56,8 @@ def test_what_counts_as_spend_and_as_a_meal(hours, meals, price):
         ("a", "2024-09-03 13:00", "topup", 10000, "canteen"),
         ("a", "2024-09-03 13:00", "subsidy", 5000, "canteen"),
     )
-    summary = summarise_spending(connect(table), KINDS, hours)
-    assert summary.loc["a"].to_dict() == {"spend": 52, "meals": meals, "meal_price": price}
+    summary = spending(connect(table), KINDS, hours)
+    assert summary["a"]._asdict() == {"spend": 52, "meals": meals, "meal_price": price}
 
 
 def test_figures_of_a_worked_example():
@@ -133,6 +141,6 @@ def test_items_are_counted_across_batches_with_the_most_widely_bought_first(monk
 
 
 def test_no_rows_give_empty_tables():
-    assert profile_merchants(connect(rows())).empty
-    assert summarise_spending(connect(rows()), {}, MealHours()).empty
+    assert profile_merchants(connect(rows())) == {}
+    assert spending(connect(rows()), {}, MealHours()) == {}
     assert measure(rows()).figures[list(Figure)].empty

@@ -38,12 +38,12 @@ def test_a_profile_counts_purchases_only():
         ("c", "2024-09-02 12:00", "topup", 900, "Bank"),
         ("c", "2024-09-02 12:00", "purchase", 900, None),
     ).assign(category=["超市", "超市", "食堂", None, None, None])
-    assert profile_merchants(connect(table)).to_dict("index") == {
+    assert {name: each._asdict() for name, each in profile_merchants(connect(table)).items()} == {
         "POS 7": {
             "category": "超市",
             "sales": 3,
             "customers": 2,
-            "median_fen": 200,
+            "mean_fen": 400,
             "mealtime_share": pytest.approx(2 / 3),
             "kind": "shop",
             "basis": "category",

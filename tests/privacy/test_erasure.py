@@ -17,7 +17,7 @@ from apps.awards.subsidy.services import set_opt_out
 from apps.campus.models import Student
 from apps.campus.national_ids import NationalId
 from apps.campus.students import account_for, save_student, set_card_consent
-from apps.cards.models import CardFile
+from apps.cards.models import CardFile, Merchant
 from apps.cards.store import open_transactions
 from apps.jobs import services as jobs
 from apps.jobs.models import Job, State
@@ -25,6 +25,7 @@ from apps.jobs.terminal import wait_for
 from apps.privacy import inventory
 from apps.privacy.erasure import services
 from apps.privacy.erasure.mentions import GONE, Mentions
+from apps.screening.export import behaviour_table
 from apps.tables.models import Import
 from apps.tables.services import undo
 from tests.awards.making import grant
@@ -60,6 +61,8 @@ def transactions():
 
 
 def test_nothing_of_an_erased_student_is_left_and_nothing_else_is_lost(campus, marked, data_dir):
+    behaviour_table(campus.office, None)  # Leaves summaries of the cards.
+    Merchant.objects.all().delete()  # One bears the mark, but a merchant is no record of theirs.
     is_sqlite = connection.vendor == "sqlite"
     if is_sqlite:
         # As most builds of SQLite have it.

@@ -9,8 +9,8 @@ import pytest
 from django.db import connections
 
 from apps.accounts.refusal import Refusal
-from apps.cards import store
 from apps.cards.models import CardFile
+from apps.cards.transactions import Transactions
 from apps.jobs import services as jobs
 from apps.jobs.models import Job, State
 from apps.jobs.work import perform
@@ -103,7 +103,7 @@ def test_the_disk_fills_during_an_import(after, files, env):
 
 
 @pytest.mark.parametrize(
-    ("place", "name"), [(screening, "gather"), (store, "_view_kept_rows"), (screening, "screen")]
+    ("place", "name"), [(screening, "gather"), (Transactions, "prepare"), (screening, "screen")]
 )
 def test_an_import_undone_during_a_run(place, name, round, files, monkeypatch):
     """The run is refused with a reason, or is known to be out of date. It never passes for current."""

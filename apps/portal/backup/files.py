@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from django.conf import settings
 
 SECRET_KEY = "secret-key"
-NOT_KEPT = frozenset({"backups", "demo", "locks", "lost+found", "restoring", "tmp"})
+NOT_KEPT = frozenset({"backups", "demo", "locks", "lost+found", "restoring", "summaries", "tmp"})
 
 
 def is_kept(name: str) -> bool:

@@ -1,0 +1,59 @@
+"""Stretches of days that the same card files hold, and where their summaries are kept.
+
+A summary can always be worked out again, so it is in no backup, and goes as soon as its source might.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from apps.campus.models import Student
+from apps.cards.holdings import card_tables, digest, distinct_files
+from apps.cards.models import CardFile
+
+Stretches = dict[tuple[CardFile, ...], list[str]]
+
+
+def stretches(files: Iterable[CardFile]) -> Stretches:
+    holding = defaultdict(list)
+    for file in files:
+        for day in file.rows_by_day:
+            holding[day].append(file)
+    found = defaultdict(list)
+    for day in sorted(holding):
+        found[tuple(holding[day])].append(day)
+    return found
+
+
+class Shelf:
+    """A summary's name starts with a digest of whose rows it may hold, by which `tidy` knows a leftover."""
+
+    def __init__(self) -> None:
+        self.folder = Path(settings.DATA_DIR, "summaries")
+        self.declined = set(Student.objects.filter(declined_cards=True).values_list("number", flat=True))
+        self._holders = digest([sorted(self.declined), card_tables()])
+
+    def label(self, files: Iterable[CardFile]) -> str:
+        return digest([self._holders, [file.stored_as.hex for file in files]])[:32]
+
+
+def tidy() -> None:
+    """Delete the summaries that an undo, a withdrawal, an erasure or a later export has overtaken."""
+    shelf = Shelf()
+    current = {shelf.label(files) for files in stretches(distinct_files())}
+    for path in shelf.folder.glob("*.parquet"):
+        if path.name.partition(".")[0] not in current:
+            path.unlink(missing_ok=True)
+
+
+def on_file_deleted(**_signal: Any) -> None:
+    transaction.on_commit(tidy, robust=True)
+
+
+def on_student_saved(instance: Student, **_signal: Any) -> None:
+    if instance.declined_cards:
+        transaction.on_commit(tidy, robust=True)

@@ -1,0 +1,35 @@
+"""Small and short-lived tables in DuckDB."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from duckdb import DuckDBPyConnection
+
+from hardship.vocabulary import MerchantKind
+
+
+def load_table(
+    con: DuckDBPyConnection, name: str, types: Mapping[str, str], rows: Iterable[Sequence[object]]
+) -> None:
+    """A value that is not of its column's type, such as a name outside an enumeration, becomes NULL."""
+    columns = [list(map(str, column)) for column in zip(*rows, strict=True)] or [[] for _ in types]
+    selected = ", ".join(f"try_cast(unnest(?::VARCHAR[]) AS {type}) AS {key}" for key, type in types.items())
+    con.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT {selected}", columns)
+
+
+def load_merchant_kinds(con: DuckDBPyConnection, kinds: Mapping[str, MerchantKind]) -> None:
+    """Provide `merchant_kinds(merchant, sells, seller)`, where `seller` numbers them from 0 in name order."""
+    types = {"merchant": "VARCHAR", "sells": f"ENUM{tuple(map(str, MerchantKind))}", "seller": "INTEGER"}
+    load_table(
+        con, "merchant_kinds", types, ((name, kinds[name], at) for at, name in enumerate(sorted(kinds)))
+    )
+
+
+@contextmanager
+def temporary_table(con: DuckDBPyConnection, name: str, query: str) -> Iterator[None]:
+    """Hold a query's rows for the length of a block. DuckDB spills them to disk if it must."""
+    con.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS {query}")
+    try:
+        yield
+    finally:
+        con.execute(f"DROP TABLE {name}")

@@ -1,0 +1,115 @@
+"""Daily summaries save reading old exports again, and never outlive or misstate their source."""
+
+from datetime import date
+
+import pytest
+
+from apps.campus.models import Student
+from apps.campus.students import account_for, set_card_consent
+from apps.cards import summaries
+from apps.cards.models import CardFile, Merchant
+from apps.cards.services import classify_types, correct_merchant
+from apps.cards.spending import spending_of
+from apps.portal.backup.files import kept_in
+from apps.tables.services import undo
+from hardship.vocabulary import MealHours
+from tests.cards.exports import export, figures
+
+KIND = "cards"
+BOTH = ["S1", "S2"]
+
+
+def lunches(*days, merchant="食堂"):
+    return export(*(f"{who},2024-09-{day:02} 12:00,消费,{day}.00,{merchant}" for who in BOTH for day in days))
+
+
+@pytest.fixture
+def kept(data_dir):
+    return lambda: {path.name for path in data_dir.glob("summaries/*")}
+
+
+def test_a_new_export_is_added_without_reading_the_days_before_it(load):
+    load(lunches(1, 2, 3))
+    assert figures(BOTH)["S1"] == (6, 3, 2)
+    CardFile.objects.get().path.write_bytes(b"unreadable")
+    load(lunches(4, 5))
+    assert figures(BOTH)["S1"] == (15, 5, 3)
+    assert Merchant.objects.values_list("sales", "customers", "typical_fen").get() == (10, 2, 300)
+
+
+def test_an_overlap_leaves_the_earlier_summaries_in_use_and_counts_once(load, kept):
+    load(lunches(1, 2, 3))
+    figures(BOTH)
+    before = kept()
+    load(lunches(3, 4))
+    assert figures(BOTH)["S1"] == (10, 4, 2.5)
+    assert Merchant.objects.get().sales == 8
+    assert before < kept()
+
+
+def test_one_summary_serves_any_dates(load, kept):
+    load(lunches(1, 2, 3))
+    figures(BOTH)
+    before = kept()
+    assert spending_of(BOTH, (date(2024, 9, 2), date(2024, 9, 3)), MealHours())["S1"] == (5, 2, 2.5)
+    assert spending_of(BOTH, (date(2025, 1, 1), date(2025, 1, 2)), MealHours()) == {}
+    assert kept() == before
+
+
+def test_whatever_changes_the_figures_is_seen_at_once(office, load, kept):
+    load(lunches(1, 2, merchant="7号"))
+    assert figures(BOTH)["S1"] == (3, 0, None)
+    correct_merchant(office, Merchant.objects.get(), "meals")
+    assert figures(BOTH)["S1"] == (3, 2, 1.5)
+    assert spending_of(BOTH, (date.min, date.max), MealHours(lunch=(13, 15)))["S1"] == (3, 0, None)
+    assert set(figures(["S2"])) == {"S2"}
+    assert len(kept()) == 2
+    classify_types(office, {"消费": "refund"})
+    assert figures(BOTH)["S1"] == (-3, 0, None)
+
+
+def test_a_card_table_moves_rows_that_were_already_summarised(load):
+    load(lunches(1).replace("学号", "卡号"))
+    assert set(figures(BOTH)) == set(BOTH)
+    load("卡号,学号\nS1,S2\n", kind="card-numbers")
+    assert figures(BOTH) == {"S2": (2, 1, 2)}
+
+
+def test_undo_deletes_the_summaries(office, load, kept, django_capture_on_commit_callbacks):
+    upload = load(lunches(1))
+    figures(BOTH)
+    assert kept()
+    with django_capture_on_commit_callbacks(execute=True):
+        undo(office, upload)
+    assert (kept(), figures(BOTH)) == (set(), {})
+
+
+def test_a_withdrawal_deletes_the_summaries(office, load, kept, django_capture_on_commit_callbacks):
+    account = account_for(office, Student.objects.create(number="S1"))
+    load(lunches(1))
+    figures(BOTH)
+    with django_capture_on_commit_callbacks(execute=True):
+        set_card_consent(account, declined=True)
+    assert kept() == set()
+    assert set(figures(BOTH)) == {"S2"}
+
+
+def test_a_summary_that_a_withdrawal_overtakes_is_not_kept(load, kept, monkeypatch):
+    load(lunches(1))
+    figures(["S2"])
+    shelve = summaries._shelve
+
+    def withdraw_first(*arguments):
+        Student.objects.create(number="S1", declined_cards=True)
+        shelve(*arguments)
+
+    monkeypatch.setattr(summaries, "_shelve", withdraw_first)
+    figures(BOTH)
+    assert kept() == set()
+
+
+def test_summaries_are_in_no_backup(load, kept, data_dir):
+    load(lunches(1))
+    figures(BOTH)
+    assert kept()
+    assert not any("summaries" in name for name in kept_in(data_dir))
