@@ -1,4 +1,4 @@
-"""Adding the next export to a year of cards, against importing the year."""
+"""Adding the next export to a year of cards, against importing the year. The exports take 5 GB of disk."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -7,19 +7,20 @@ from benchmarks.speed import inputs
 from benchmarks.speed.installation import installed
 from benchmarks.speed.measuring import heading, judge, show
 
-# A year of so many has about as many rows as the usual export.
-STUDENTS = 6000
 WEEK = 7
 
 
 def compare(work: Path) -> None:
-    campus = inputs.campus(work, 365 + WEEK, STUDENTS)
+    campus = inputs.campus(work, 365 + WEEK)
     parts = inputs.once(campus / "parts", lambda folder: _split(campus / "cards.csv", folder))
+    export = ("export", "behaviour", "--to", work / "behaviour.csv")
     heading(f"Adding a week to a year of {inputs.rows_in(parts / 'year.csv'):,} rows")
     with installed(work, campus) as portal:
         year = show("importing the year", portal.command("import", "cards", parts / "year.csv"))
+        show("exporting behaviour, the first time", portal.command(*export))
         week = show("importing the week", portal.command("import", "cards", parts / "week.csv"))
-        refresh = show("every feature again", portal.step("behaviour"))
+        refresh = show("exporting behaviour again", portal.command(*export))
+        show("every feature, as a run measures them", portal.step("behaviour"))
     judge("share of the year's time", (week.seconds + refresh.seconds) / year.seconds, most=0.1)
 
 
