@@ -18,7 +18,7 @@ def main() -> None:
     # Everything written from here on, exports included, is about students.
     os.umask(0o077)
     cover_the_terminal()
-    _collect_garbage_seldom()
+    collect_garbage_seldom()
     if sys.argv[1:2] == ["demo"]:
         _isolate_demo()
     try:
@@ -28,7 +28,7 @@ def main() -> None:
         sys.exit(f"aidportal: {error}")
 
 
-def _collect_garbage_seldom() -> None:
+def collect_garbage_seldom() -> None:
     """Libraries and tables make objects by the million, and searching them for cycles finds almost none."""
     gc.set_threshold(100_000)
     # Python's last search would only free memory that the system is about to take back.
