@@ -13,8 +13,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from aidportal.cli import collect_garbage_seldom
 from benchmarks.speed.measuring import report
 
+collect_garbage_seldom()
 django.setup()
 
 STAFF = ("counsellor0", "college0", "office")
