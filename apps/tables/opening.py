@@ -59,7 +59,7 @@ def _sheets(reading: Reading, guesser: Guesser) -> list[Sheet]:
     for file in files:
         try:
             if file.is_workbook:
-                sheets += pages_of(file)
+                sheets += pages_of(file, reading.scratch)
             else:
                 sheets.append(TextSheet(file, reading.scratch, guesser.recognise, reading.ask))
         except NotATable:

@@ -38,6 +38,15 @@ def workbook(*rows):
     return stream.getvalue()
 
 
+def far_cell():
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "卡号")
+        sheet.write("XFD1048576", "x")
+    return stream.getvalue()
+
+
 def old_workbook(*rows):
     stream, book = io.BytesIO(), xlwt.Workbook()
     sheet = book.add_sheet("名单")
@@ -84,6 +93,8 @@ REFUSED = {
     "packed too many times": gzip.compress(gzip.compress(gzip.compress(gzip.compress(TABLE.encode())))),
     "up to 1000 columns": "卡号,学号" + ",x" * 1000 + "\n1,2\n",
     "up to 500 files": zipped({f"{at}.csv": TABLE for at in range(unpacking.MAX_MEMBERS + 1)}),
+    "too large to open": far_cell(),
+    "table.csv cannot be read": zipped({"xl/workbook.xml": "<"}),
     "b.csv cannot be read": zipped({"a.csv": TABLE, "b.csv": b"%PDF"}),
 }
 
@@ -175,3 +186,22 @@ def test_a_file_too_short_to_show_its_encoding_is_asked_about(load):
     assert dict(stopped.value.questions[0].choices) == {"cp1252": "À×«h", "gb18030": "雷玥"}
     load(table, {"encoding": "gb18030"}, kind="roster")
     assert Student.objects.get().name == "雷玥"
+
+
+def test_a_workbook_with_merged_cells_and_empty_and_hidden_pages(load):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        book.add_worksheet("空")
+        sheet, hidden = book.add_worksheet("名单"), book.add_worksheet("旧")
+        sheet.write_row("B3", ["学院", "学号"])
+        sheet.merge_range("B5:B6", "理学院")
+        sheet.write_column("C5", ["S1", "S2", "张三", "S3"])
+        hidden.write_column("A1", ["学号", "S9"])
+        hidden.hide()
+    upload = load(stream.getvalue(), kind="roster")
+    assert dict(Student.objects.values_list("number", "college__name")) == {
+        "S1": "理学院",
+        "S2": "理学院",
+        "S3": None,
+    }
+    assert upload.rows_left_out == [("table.csv [名单]", 7, "“张三” is not an ID number.")]
