@@ -60,7 +60,7 @@ class Line:
 
 def propose(programme: Programme, shares: Shares | None = None, *, only: int | None = None) -> list[Line]:
     """With `shares`, as it would be under that split. With `only`, the one line that has that `key`."""
-    used, earns = dict(programme.quotas.values_list("college", "used")), _earns(programme)
+    used, earns = {quota.college_id: quota.used for quota in programme.quotas.all()}, _earns(programme)
     shares = programme.shares() if shares is None else shares
     eligible = _eligible(earns) if only is None else _eligible(earns).filter(enrolment__college=only or None)
     waiting, lines = _candidates(programme, _undecided(programme, eligible), earns), []

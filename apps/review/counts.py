@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from django.db.models import Count
+from django.db.models import Count, F
 
 from apps.campus.models import Status
 from apps.questionnaires.evidence import applications_in
@@ -70,7 +70,7 @@ class Counts(Mapping[str, int]):
     @cached_property
     def listed(self) -> dict[int, int | None]:
         """In the list's order, with the rank that the run suggests."""
-        return dict(self.queue.enrolments("listed").values_list("pk", "result__suggested_rank"))
+        return dict(self.queue.enrolments("listed").values_list("pk", F("result__suggested_rank")))
 
     @cached_property
     def _gone(self) -> set[int]:

@@ -25,7 +25,7 @@ def waiting_at(stage: Stage, stages: Sequence[Stage]) -> Q:
         return moved
     # As a subquery, this is not looked up for the cases that have moved on.
     unsettled = Application.objects.counted().filter(enrolment=OuterRef("pk"), enrolment__listing=None)
-    return moved | (Q(progress=None) & Exists(unsettled))
+    return moved | (Q(progress=None) & Q(Exists(unsettled)))
 
 
 def waiting_for(user: User, stages: Sequence[Stage]) -> Q:
@@ -93,7 +93,7 @@ def holders(cases: QuerySet[Enrolment], stage: int) -> QuerySet[User]:
 def _has_staff(role: Role) -> Q:
     asides = Decision.objects.filter(outcome=Outcome.STEP_ASIDE)
     stayed = ~Exists(asides.filter(actor=OuterRef("user"), enrolment=OuterRef(OuterRef("pk"))))
-    units = [(College.staff.through, "college", "college")]
+    units: list[tuple[type[Model], str, str]] = [(College.staff.through, "college", "college")]
     if role == Role.COUNSELLOR:
         units.insert(0, (SchoolClass.counsellors.through, "schoolclass", "school_class"))
     staffed, remaining = Q(), Q()

@@ -11,7 +11,7 @@ Figures = dict[str, float]
 
 class Visited(Installation):
     def figures(self, function: str, *arguments: object) -> Figures:
-        return call(function, *arguments, environment=self._environment)[1]
+        return call(function, *arguments, environment=self.environment)[1]
 
 
 def compare(work: Path) -> None:
