@@ -1,58 +1,62 @@
-"""A real Chromium against a real `aidportal serve`."""
+"""A real Chromium. While Playwright runs, its event loop makes Django refuse the database on this thread.
 
-import re
-import shutil
-import subprocess
-from types import SimpleNamespace
+So a test names the fixtures that make its data before `visit`, and reaches the database later by `aside`.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from django.contrib.auth.hashers import make_password
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-from tests.programs import AIDPORTAL, environment, program, server
+from apps.accounts.models import User
+from tests.programs import program
 
 PASSWORD = "correct-horse-battery"
+FAULTS = Path(__file__).with_name("faults.js").read_text()
+FEATURES_OFF = (
+    # The address bar's own pages, and a fresh renderer for each page, cost a third of the browser's time.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,RenderDocument,"
+    # This list replaces Playwright's, which needs these.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding"
+)
+FLAGS = [
+    "--disable-gpu",
+    f"--disable-features={FEATURES_OFF}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+]
 expect.set_options(timeout=60_000)
+
+
+def aside(work):
+    """The result of `work`, done on a thread that may use the database."""
+    with ThreadPoolExecutor(1) as thread:
+        done = thread.submit(work)
+        thread.submit(connections.close_all)
+    return done.result()
+
+
+def give_passwords():
+    User.objects.update(password=make_password(PASSWORD))
 
 
 @pytest.fixture
 def chromium():
-    """For one test only: while Playwright runs, its event loop makes Django refuse the database."""
-    path = program("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=FLAGS)
         yield browser
         browser.close()
 
 
-@pytest.fixture(scope="session")
-def migrated(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("migrated")
-    subprocess.run([*AIDPORTAL, "migrate", "--verbosity=0"], env=environment(folder), check=True)
-    return folder
+@pytest.fixture
+def address(live_server, transactional_db):
+    return live_server.url
 
 
 @pytest.fixture
-def site(tmp_path, migrated):
-    """A new installation. `run` calls the `aidportal` command on it, and `shell` runs Python in it."""
-    folder = shutil.copytree(migrated, tmp_path / "site")
-
-    def run(*arguments):
-        command = [*AIDPORTAL, *map(str, arguments)]
-        done = subprocess.run(command, env=environment(folder), capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    with server(folder) as started:
-        yield SimpleNamespace(
-            address=started.address,
-            setup_link=re.search(r"http://\S+/setup/\S+", started.greeting)[0],
-            run=run,
-            shell=lambda code: run("shell", "--verbosity=0", "--command", code),
-        )
-
-
-@pytest.fixture
-def visit(chromium, site):
+def visit(address, chromium):
     """`visit()` is a page in a browser of its own, signed in if given a username.
 
     The test fails if a page throws, breaks the content security policy, or asks another site for anything.
@@ -60,21 +64,28 @@ def visit(chromium, site):
     faults = []
 
     def watch(page):
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda asked: site.address in asked.url or faults.append(asked.url))
+        def note(fault):
+            faults.append(f"{page.url} {fault}")
 
-    def open_page(username=None, password=PASSWORD, **options):
-        context = chromium.new_context(base_url=site.address, **{"locale": "en-GB", **options})
+        page.on("pageerror", note)
+        page.on("console", lambda line: "Content Security Policy" in line.text and note(line.text))
+        page.on("request", lambda asked: address in asked.url or note(asked.url))
+
+    def open_page(username=None, **options):
+        context = chromium.new_context(base_url=address, **{"locale": "en-GB", **options})
         context.on("page", watch)
         page = context.new_page()
         if username:
             page.goto("/sign-in/")
-            page.fill("[name=username]", username)
-            page.fill("[name=password]", password)
-            with page.expect_navigation():
-                page.press("[name=password]", "Enter")
+            sign_in(page, username)
         return page
 
     yield open_page
     assert faults == []
+
+
+def sign_in(page, username):
+    page.fill("[name=username]", username)
+    page.fill("[name=password]", PASSWORD)
+    with page.expect_navigation():
+        page.press("[name=password]", "Enter")

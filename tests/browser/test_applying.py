@@ -3,38 +3,26 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PASSWORD
+from apps.questionnaires.definition import Form, Kind, Question, Section, Words
+from apps.questionnaires.shipped import SHIPPED_FORM
+from apps.questionnaires.versions import open_applications, save_form
+from tests.browser.conftest import give_passwords
 from tests.questionnaires.applicants import NATIONAL_ID, PHONE, picture
 
 PHONE_SCREEN = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
 UNSENT = "sessionStorage.getItem(`unsent ${location.pathname}`)"
-CAMPUS = f"""
-from django.contrib.auth.hashers import make_password
-from apps.accounts.models import User
-from apps.campus.models import SchoolClass, Student
-from apps.campus.rounds import create_round
-from apps.questionnaires.definition import Form, Kind, Question, Section, Words
-from apps.questionnaires.shipped import SHIPPED_FORM
-from apps.questionnaires.versions import open_applications, save_form
-
-password = make_password({PASSWORD!r})
-office, counsellor, student = [
-    User.objects.create(username=role, role=role, password=password)
-    for role in ("office", "counsellor", "student")
-]
-physics = SchoolClass.objects.create(name="Physics 1")
-physics.counsellors.add(counsellor)
-Student.objects.create(number="S1", user=student, school_class=physics)
-round = create_round(office, "2025-2026")
-scale = Question("worry", Kind.SCALE, Words("担心程度", "How much do you worry?"))
-save_form(office, round, Form((*SHIPPED_FORM.sections, Section("more", Words(), (scale,)))))
-open_applications(office, round)
-"""
 
 
 @pytest.fixture
-def phone(site, visit):
-    site.shell(CAMPUS)
+def accepting(transactional_db, campus):
+    scale = Question("worry", Kind.SCALE, Words("担心程度", "How much do you worry?"))
+    save_form(campus.office, campus.round, Form((*SHIPPED_FORM.sections, Section("more", Words(), (scale,)))))
+    open_applications(campus.office, campus.round)
+    give_passwords()
+
+
+@pytest.fixture
+def phone(accepting, visit):
     page = visit("student", **PHONE_SCREEN)
     page.get_by_role("link", name="Start an application").click()
     page.get_by_label("I agree to my answers").check()

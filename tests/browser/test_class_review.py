@@ -1,32 +1,33 @@
 """A counsellor decides a class of 40 from the keyboard, and the college confirms it in one step."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PASSWORD
-
-CAMPUS = f"""
+from apps.accounts.models import User
+from apps.campus.models import College, SchoolClass, Student
 from apps.campus.rounds import create_round
+from apps.questionnaires.models import Application
 from apps.questionnaires.versions import open_applications
-
-college = College.objects.create(name="Science")
-physics = SchoolClass.objects.create(college=college, name="Physics 1")
-for role in ("office", "college", "counsellor"):
-    user = User(username=role, role=role)
-    user.set_password("{PASSWORD}")
-    user.save()
-college.staff.add(User.objects.get(role="college"))
-physics.counsellors.add(user)
-for number in range(1, 41):
-    Student.objects.create(number=f"S{{number:02}}", college=college, school_class=physics)
-round = create_round(User.operator(), "2024-2025", planned=True)
-open_applications(User.operator(), round)
-for each in round.enrolments.exclude(student__number="S40"):
-    Application.objects.create(enrolment=each, version=round.form_versions.get(), status="submitted")
-"""
+from apps.review.models import Decision
+from tests.browser.conftest import aside, give_passwords
 
 
-def test_a_class_of_forty_from_the_keyboard(site, visit):
-    site.shell(CAMPUS)
+@pytest.fixture
+def forty(transactional_db, office):
+    science = College.objects.create(name="Science")
+    physics = SchoolClass.objects.create(college=science, name="Physics 1")
+    science.staff.add(User.objects.create(username="college", role="college"))
+    physics.counsellors.add(User.objects.create(username="counsellor", role="counsellor"))
+    give_passwords()
+    for number in range(1, 41):
+        Student.objects.create(number=f"S{number:02}", college=science, school_class=physics)
+    round = create_round(office, "2024-2025", planned=True)
+    open_applications(office, round)
+    for each in round.enrolments.exclude(student__number="S40"):
+        Application.objects.create(enrolment=each, version=round.form_versions.get(), status="submitted")
+
+
+def test_a_class_of_forty_from_the_keyboard(forty, visit):
     counsellor = visit("counsellor")
     counsellor.goto("/review/table/")
     keys = counsellor.keyboard
@@ -53,4 +54,4 @@ def test_a_class_of_forty_from_the_keyboard(site, visit):
     college.get_by_role("link", name="Confirm agreed cases").click()
     college.get_by_role("button", name="Confirm these 36").click()
     expect(college.get_by_text("Nothing is waiting")).to_be_visible()
-    assert site.shell("print(Decision.objects.exclude(ground='').get().ground)").strip() == "documents"
+    assert aside(lambda: Decision.objects.exclude(ground="").get().ground) == "documents"

@@ -12,25 +12,20 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from django.db import transaction
 from django.db.models import F, Value
-from django.db.models.functions import Concat
+from django.db.models.functions import Concat, Left
 from django.http import HttpResponse, HttpResponseNotFound
 from django.test import Client, RequestFactory
 from django.urls import reverse
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 from apps.accounts.models import User
-from apps.campus.models import College, SchoolClass, Student
+from apps.awards.models import Programme, Tier
+from apps.campus.models import College, Level, SchoolClass, Student
+from tests.browser.conftest import FAULTS
 from tests.portal.test_access import FOLDERS, listed
 
 VISITORS = ("anonymous", "office", "counsellor", "student")
 LONG = " 马克思主义理论与思想政治教育中外合作办学实验班Wolfeschlegelsteinhausenbergerdorff"
-FAULTS = """async () => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
-  const faults = violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-  return document.documentElement.scrollWidth > innerWidth ? [...faults, "scrolls sideways"] : faults;
-}"""
 
 
 @pytest.fixture
@@ -41,12 +36,13 @@ def answers(campus, browse):
     for folder in FOLDERS:
         with transaction.atomic():
             urls = listed(folder, campus)
-            for model in (College, SchoolClass, Student, User):
-                model.objects.update(name=Concat(F("name"), Value(LONG)))
+            for model in (College, Level, Programme, SchoolClass, Student, Tier, User):
+                most = model._meta.get_field("name").max_length
+                model.objects.update(name=Left(Concat(F("name"), Value(LONG)), most))
             for name, (allowed, *arguments) in urls.items():
                 path, by_template = reverse(name, args=arguments), {}
                 for who in filter(allowed.__contains__, VISITORS):
-                    answer = clients[who].get(path, follow=True)
+                    answer = clients[who].get(path)
                     if answer.status_code == 200 and not answer.streaming:
                         template = answer.templates[0].name if answer.templates else None
                         by_template.setdefault(template, (who, answer))
@@ -82,7 +78,7 @@ def address(answers, settings):
         server.shutdown()
 
 
-def test_every_page_is_accessible_fits_a_phone_and_stays_in_the_app(answers, address, chromium):
+def test_every_page_is_accessible_fits_a_phone_and_stays_in_the_app(answers, visit):
     pages = [
         f"{path}?{who}"
         for path, by_visitor in answers.items()
@@ -90,19 +86,11 @@ def test_every_page_is_accessible_fits_a_phone_and_stays_in_the_app(answers, add
         if answer.content.lstrip().startswith(b"<!doctype html>")
     ]
     assert len(pages) > 80
-    page, faults = chromium.new_page(base_url=address, viewport={"width": 360, "height": 740}), []
-
-    def note(fault):
-        faults.append(f"{page.url.removeprefix(address)} {fault}")
-
-    page.on("pageerror", note)
-    page.on("console", lambda line: "Content Security Policy" in line.text and note(line.text))
-    page.on("request", lambda asked: address in asked.url or note(asked.url))
+    page, faults = visit(viewport={"width": 360, "height": 740}), []
     for url in pages:
         page.goto(url)
         if page.query_selector("#reference"):
             page.wait_for_selector(".opblock")
         page.add_script_tag(url="/axe.js")
-        for fault in page.evaluate(FAULTS):
-            note(fault)
+        faults += [f"{url} {fault}" for fault in page.evaluate(FAULTS)]
     assert not faults, "\n".join(faults)

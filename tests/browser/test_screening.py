@@ -1,12 +1,37 @@
-"""From an empty installation to a decision, as the office and a counsellor would go."""
+"""From the first `aidportal serve` to a decision, as the office and a counsellor would go."""
 
 import csv
 import re
+import subprocess
+from types import SimpleNamespace
 
+import pytest
 from playwright.sync_api import expect
 
 from apps.portal.simulator import write_campus
 from tests.browser.conftest import PASSWORD
+from tests.programs import AIDPORTAL, environment, server
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A new installation. `run` calls the `aidportal` command on it."""
+    folder = tmp_path / "site"
+
+    def run(*arguments):
+        command = [*AIDPORTAL, *map(str, arguments)]
+        done = subprocess.run(command, env=environment(folder), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    with server(folder) as started:
+        setup_link = re.search(r"http://\S+/setup/\S+", started.greeting)[0]
+        yield SimpleNamespace(address=started.address, setup_link=setup_link, run=run)
+
+
+@pytest.fixture
+def address(site):
+    return site.address
 
 
 def upload(page, kind, path):
@@ -44,10 +69,11 @@ def test_upload_run_review_and_decide(site, visit, tmp_path):
 
     office.goto("/review/?show=overlooked")
     number = re.search(r"\d{6,}", office.locator(".who small").first.inner_text())[0]
-    username = site.shell(
+    give_password = (
         f"user = Student.objects.get(number='{number}').school_class.counsellors.first()\n"
         f"user.set_password('{PASSWORD}'); user.save(); print(user.username)"
-    ).strip()
+    )
+    username = site.run("shell", "--verbosity=0", "--command", give_password).strip()
 
     counsellor = visit(username)
     counsellor.locator(".who", has_text=number).get_by_role("link").click()

@@ -2,30 +2,31 @@
 
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PASSWORD
-
-CAMPUS = f"""
-from django.contrib.auth.hashers import make_password
-
-password = make_password({PASSWORD!r})
-roles = dict(office="office", deputy="office", college="college", counsellor="counsellor")
-users = {{name: User.objects.create(username=name, role=roles[name], password=password) for name in roles}}
-science = College.objects.create(name="Science")
-physics = SchoolClass.objects.create(college=science, name="Physics 1")
-science.staff.add(users["college"])
-physics.counsellors.add(users["counsellor"])
-for number in ("S1", "S2"):
-    Student.objects.create(number=number, name=f"Student {{number}}", college=science, school_class=physics)
-"""
-SHORT_FORM = """
+from apps.accounts.models import User
+from apps.campus.models import College, Round, SchoolClass, Student
 from apps.questionnaires.definition import Form, Kind, Question, Section, Words
 from apps.questionnaires.versions import save_form
+from tests.browser.conftest import PASSWORD, aside, give_passwords
 
-income = Question("income", Kind.NUMBER, Words(en="Family income"), required=True)
-save_form(User.operator(), Round.objects.get(), Form((Section("family", Words(en="Family"), (income,)),)))
-"""
+
+@pytest.fixture
+def roster(transactional_db, office):
+    User.objects.create(username="deputy", role="office")
+    science = College.objects.create(name="Science")
+    physics = SchoolClass.objects.create(college=science, name="Physics 1")
+    science.staff.add(User.objects.create(username="college", role="college"))
+    physics.counsellors.add(User.objects.create(username="counsellor", role="counsellor"))
+    give_passwords()
+    for number in ("S1", "S2"):
+        Student.objects.create(number=number, name=f"Student {number}", college=science, school_class=physics)
+
+
+def shorten_the_form():
+    income = Question("income", Kind.NUMBER, Words(en="Family income"), required=True)
+    save_form(User.operator(), Round.objects.get(), Form((Section("family", Words(en="Family"), (income,)),)))
 
 
 def press(page, name):
@@ -47,8 +48,7 @@ def decide(page, keys):
     expect(page.get_by_text("Cases saved")).to_be_visible()
 
 
-def test_the_whole_year(site, visit):
-    site.shell(CAMPUS)
+def test_the_whole_year(roster, visit):
     office, college, counsellor = (visit(name) for name in ("office", "college", "counsellor"))
     student = visit(viewport={"width": 375, "height": 700})
     for page in (office, counsellor):
@@ -58,7 +58,7 @@ def test_the_whole_year(site, visit):
     office.fill("[name=name]", "2025-2026")
     with office.expect_navigation():
         office.press("[name=name]", "Enter")
-    site.shell(SHORT_FORM)
+    aside(shorten_the_form)
     office.goto("/")
     follow(office, "Set up applications")
     press(office, "Open applications")
