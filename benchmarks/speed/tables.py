@@ -5,7 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import django
-import pandas as pd
 
 from benchmarks.speed import inputs
 from benchmarks.speed.installation import Installation
@@ -25,7 +24,7 @@ def compare(work: Path) -> None:
                 portal.command("migrate")
                 for kind in KINDS:
                     source = campus / f"{kind}.csv"
-                    path = inputs.once(source.with_suffix(suffix), partial(_as_workbook, source))
+                    path = inputs.once(source.with_suffix(suffix), partial(_convert, source))
                     show(kind, portal.command("import", kind, path, "--round", inputs.ROUND))
                 cost, _figures = call("tables.with_pandas", path, environment=portal.environment)
                 show("grades, by pandas and the ORM", cost)
@@ -33,6 +32,8 @@ def compare(work: Path) -> None:
 
 def with_pandas(path: str) -> None:
     """What a programmer would write, knowing the encoding and columns, and checking nothing."""
+    import pandas as pd
+
     django.setup()
     from apps.campus.models import Student
     from apps.grades.models import Transcript
@@ -54,6 +55,13 @@ def with_pandas(path: str) -> None:
     )
 
 
-def _as_workbook(source: Path, target: Path) -> None:
+def _convert(source: Path, target: Path) -> None:
+    """In another process, since those started later would inherit this one's peak memory."""
+    call("tables.as_workbook", source, target)
+
+
+def as_workbook(source: str, target: str) -> None:
+    import pandas as pd
+
     rows = pd.read_csv(source, encoding="gbk", dtype={"学号": str, "26、身份证号": str})
     rows.to_excel(target, index=False, engine="xlsxwriter")
