@@ -1,10 +1,10 @@
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils.translation import gettext
 
 from apps.accounts.models import STAFF, User
 from apps.accounts.waiting import Waiting
-from apps.awards.models import Nominee, NomineeState
+from apps.awards.models import NomineeState
 from apps.awards.proposal import places_to_give
 from apps.awards.subsidy.places import nominees_for, to_confirm
 from apps.campus.models import Round
@@ -13,10 +13,7 @@ from apps.campus.models import Round
 def waiting_for(user: User, round: Round) -> list[Waiting]:
     if user.role not in STAFF or not round.is_open:
         return []
-    found = _by_month(gettext("Meal subsidy %(month)s: names to confirm"), to_confirm(user, round))
-    if user.is_office:
-        due = nominees_for(user, round).filter(payment=None, state=NomineeState.CONFIRMED)
-        found += _by_month(gettext("Meal subsidy %(month)s: confirmed, to pay"), due)
+    found = _subsidy(user, round)
     for programme in round.programmes.all() if user.is_office else []:
         name = {"programme": programme}
         found += [
@@ -39,9 +36,18 @@ def waiting_for(user: User, round: Round) -> list[Waiting]:
     return [each for each in found if each.count]
 
 
-def _by_month(label: str, nominees: QuerySet[Nominee]) -> list[Waiting]:
-    tallies = nominees.values_list("month", "month__first_day").annotate(Count("pk"))
-    return [
-        Waiting(label % {"month": f"{day:%Y-%m}"}, count, reverse("awards:month", args=[pk]))
-        for pk, day, count in tallies.order_by("month__first_day")
-    ]
+def _subsidy(user: User, round: Round) -> list[Waiting]:
+    due = Q(payment=None, state=NomineeState.CONFIRMED)
+    months = (
+        nominees_for(user, round)
+        .values_list("month", "month__first_day")
+        .annotate(to_confirm=Count("pk", filter=to_confirm(user)), due=Count("pk", filter=due))
+        .order_by("month__first_day")
+    )
+    found = []
+    for pk, day, unconfirmed, unpaid in months:
+        name, page = {"month": f"{day:%Y-%m}"}, reverse("awards:month", args=[pk])
+        found.append(Waiting(gettext("Meal subsidy %(month)s: names to confirm") % name, unconfirmed, page))
+        if user.is_office:
+            found.append(Waiting(gettext("Meal subsidy %(month)s: confirmed, to pay") % name, unpaid, page))
+    return found

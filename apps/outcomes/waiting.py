@@ -36,7 +36,7 @@ def _requests(user: User, round: Round) -> list[Waiting]:
     found = []
     for each in Round.objects.filter(pk__in=Appeal.objects.filter(verdict="").values("enrolment__round")):
         unanswered = appeals.visible_to(user, each).filter(verdict="")
-        own = unanswered.filter(pk__in=appeals.for_answerer(user, each))
+        own = appeals.for_answerer(user, each).filter(verdict="")
         for label, some in (
             (gettext("Appeals and objections to answer"), own),
             (gettext("Appeals that someone else must answer"), unanswered.exclude(pk__in=own)),

@@ -23,9 +23,9 @@ def waiting_at(stage: Stage, stages: Sequence[Stage]) -> Q:
     moved = Q(progress__stage=stage.number)
     if stage.number != stages[0].number:
         return moved
-    # As a subquery, this is not looked up for the cases that have moved on.
-    unsettled = Application.objects.counted().filter(enrolment=OuterRef("pk"), enrolment__listing=None)
-    return moved | (Q(progress=None) & Q(Exists(unsettled)))
+    # As joins, these would be looked up for every case, and PostgreSQL would expect none to pass.
+    unsettled = Application.objects.counted().filter(enrolment__progress=None, enrolment__listing=None)
+    return moved | Q(Exists(unsettled.filter(enrolment=OuterRef("pk"))))
 
 
 def waiting_for(user: User, stages: Sequence[Stage]) -> Q:

@@ -4,12 +4,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import F, FilteredRelation, Q, QuerySet
+from django.db.models import BigIntegerField, FilteredRelation, Func, Q, QuerySet
 
 from apps.accounts.models import User
 from apps.campus.models import Enrolment, Round, Student
 from apps.campus.models.students import student_search
 from apps.screening.models import Run
+
+
+class _Unindexed(Func):
+    """Keeps SQLite from the round's indexes, by which it would read every student.
+
+    PostgreSQL must see the bare column, or it expects a few students in the round and reads them all.
+    """
+
+    template = "%(expressions)s"
+    output_field = BigIntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="+%(expressions)s")
 
 
 @dataclass(frozen=True)
@@ -67,8 +80,7 @@ class Selection:
     def _with_ids(self, ids: QuerySet[Any, Any] | None) -> QuerySet[Enrolment]:
         enrolments = self.round.enrolments.all()
         if ids is not None:
-            # Adding zero hides the round's indexes, by which SQLite would otherwise read every student.
-            found = Enrolment.objects.filter(pk__in=ids).alias(own_round=F("round") + 0)
+            found = Enrolment.objects.filter(pk__in=ids).alias(own_round=_Unindexed("round"))
             enrolments = found.filter(own_round=self.round.pk)
         # Every pool passes. Naming it leads SQLite to the index that holds all that a queue reads.
         in_run = Q(results__run=self.run.pk if self.run else 0, results__pool__gte="")

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.accounts.notifications import notify
-from apps.awards.models import Nominee, NomineeState, SubsidyMonth
+from apps.awards.models import Nominee, NomineeState, OptOut, SubsidyMonth
 from apps.awards.models.payments import among
 from apps.awards.turns import take_turn
 from apps.campus.models import Enrolment, Round, Status, Student
@@ -19,9 +19,10 @@ from apps.review.routing import entries_by, holders
 
 
 def considered(round: Round) -> QuerySet[Enrolment]:
-    return round.enrolments.current().filter(
-        student__status=Status.ENROLLED, student__declined_cards=False, student__subsidy_opt_out=None
+    present = round.enrolments.current().filter(
+        student__status=Status.ENROLLED, student__declined_cards=False
     )
+    return present.exclude(Exists(OptOut.objects.filter(student=OuterRef("student"))))
 
 
 def nominees_for(user: User, round: Round) -> QuerySet[Nominee]:
@@ -30,9 +31,10 @@ def nominees_for(user: User, round: Round) -> QuerySet[Nominee]:
     return own.exclude(state=NomineeState.IN_LINE).exclude(position=None)
 
 
-def to_confirm(user: User, round: Round) -> QuerySet[Nominee]:
+def to_confirm(user: User) -> Q:
+    """Among `nominees_for` the user."""
     aside = entries_by(user, Outcome.STEP_ASIDE).values("enrolment")
-    return nominees_for(user, round).filter(state=NomineeState.PROPOSED).exclude(enrolment__in=aside)
+    return Q(state=NomineeState.PROPOSED) & ~Q(enrolment__in=aside)
 
 
 def fill(month: SubsidyMonth) -> None:

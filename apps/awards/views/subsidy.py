@@ -32,10 +32,10 @@ def index(request: SignedInRequest) -> HttpResponse:
     round = current_round(request)
     if round is None:
         return render(request, "awards/subsidy.html")
-    own = Q(nominees__in=nominees_for(request.user, round))
+    own = nominees_for(request.user, round)
     months = round.subsidy_months.annotate(
-        to_confirm=Count("nominees", filter=Q(nominees__in=to_confirm(request.user, round))),
-        confirmed=Count("nominees", filter=own & Q(nominees__state=NomineeState.CONFIRMED)),
+        to_confirm=Count("nominees", filter=Q(nominees__in=own.filter(to_confirm(request.user)))),
+        confirmed=Count("nominees", filter=Q(nominees__in=own.filter(state=NomineeState.CONFIRMED))),
     ).order_by("-first_day")
     job = Job.objects.filter(key=services.JOB, arguments__round_id=round.pk).first()
     return render(request, "awards/subsidy.html", {"round": round, "months": months, "job": job})
@@ -67,7 +67,7 @@ def month(request: SignedInRequest, pk: int) -> HttpResponse:
     rows = own.select_related("enrolment__student", "enrolment__school_class")
     rows = rows.order_by("enrolment__school_class__name", "enrolment__student__number")
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
-    waiting = set(to_confirm(request.user, month.round).filter(month=month).values_list("pk", flat=True))
+    waiting = set(own.filter(to_confirm(request.user)).values_list("pk", flat=True))
     context = {
         "month": month,
         "page": page,
