@@ -1,26 +1,29 @@
-"""The time column in bulk. Moments hardly repeat, but their dates and their times of day do."""
+"""The time column in bulk. Moments hardly repeat, but their hours, dates and times of day do."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from apps.tables.bulk import BAD, Batch, Cleaner, Numbers
+from apps.cards.hours import first_colon_ends_the_hour, to_the_hour
+from apps.tables.batches import Batch
+from apps.tables.bulk import BAD, EMPTY, Cleaner, Numbers
 from apps.tables.cleaning import Unreadable, tidy
 from apps.tables.dates import DAY, YEARS, Calendar
 from apps.tables.phrases import phrase as _
 
 _ISO = re.compile(rb"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
-_FIXED_DATE = re.compile(rb"\d{4}[-/.]\d\d[-/.]\d\d(?=[ T])|\d{8}(?=\d{6}$)")
 
 
 class MomentReader:
     def __init__(self, calendar: Calendar) -> None:
         self._calendar = calendar
         self._days = Cleaner(lambda cell: calendar.day(tidy(cell)))
-        self._clocks = Cleaner(lambda cell: calendar.clock(tidy(cell).removeprefix("T")))
+        self._clocks = _hour_cleaner(calendar.clock)
+        self._hours = _hour_cleaner(calendar.moment)
         self._whole = Cleaner(lambda cell: calendar.moment(tidy(cell)))
 
     def __call__(self, batch: Batch) -> Numbers:
@@ -30,15 +33,17 @@ class MomentReader:
         apart = "date" in batch.cells and "time" in batch.cells and not self._are_whole(cells, encoding)
         if not apart and (moments := _in_iso_form(cells)) is not None:
             return moments
-        dates, clocks = (batch.cells["date"], cells) if apart else _split(cells)
-        days = self._days(dates, encoding)
-        if (days == BAD).all():
-            moments = days
+        typical = cells[len(cells) // 2].as_py()
+        if apart or b":" not in typical:
+            dates, clocks = (batch.cells["date"], cells) if apart else _split(cells, typical)
+            days, seconds = self._days(dates, encoding), _by_the_hour(self._clocks, clocks, encoding)
+            doubtful = (days <= EMPTY) | (seconds <= EMPTY)
+            moments = DAY * days + seconds
         else:
-            seconds = self._clocks(clocks, encoding)
-            moments = np.where((days == BAD) | (seconds == BAD), BAD, DAY * days + seconds)
-        if len(odd := np.flatnonzero(moments == BAD)):
-            moments[odd] = self._whole(cells.take(odd), encoding)
+            moments = _by_the_hour(self._hours, cells, encoding)
+            doubtful = moments == EMPTY
+        if doubtful.any():
+            moments[doubtful] = self._whole(cells.filter(doubtful), encoding)
         return moments
 
     def explain(self, date: str, time: str) -> Unreadable | None:
@@ -68,23 +73,30 @@ class MomentReader:
 
 def _in_iso_form(cells: pa.Array) -> Numbers | None:
     """Arrow reads the commonest spelling by itself, if every cell has it."""
-    if not (pa.types.is_binary(cells.type) and _ISO.fullmatch(cells[0].as_py())):
+    if not _ISO.fullmatch(cells[0].as_py()):
         return None
     try:
         moments: Numbers = cells.view(pa.string()).cast(pa.timestamp("s")).view(pa.int64()).to_numpy()
     except pa.ArrowInvalid:
         return None
-    years = (
-        np.array([moments.min(), moments.max()], "datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
-    )
-    return moments if all(year in YEARS for year in years.tolist()) else None
+    ends = np.array([moments.min(), moments.max()], "datetime64[s]").astype("datetime64[Y]")
+    return moments if all(int(str(year)) in YEARS for year in ends) else None
 
 
-def _split(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """Cut each cell where a typical one has its date end. A wrong cut leaves parts that cannot be read."""
-    if fixed := _FIXED_DATE.match(cells[len(cells) // 2].as_py()):
-        lengths = pc.min_max(pc.binary_length(cells))
-        if lengths["min"] == lengths["max"] or b" " not in fixed.string:
-            return pc.binary_slice(cells, 0, fixed.end()), pc.binary_slice(cells, fixed.end(), 1000)
+def _hour_cleaner(read: Callable[[str], int]) -> Cleaner:
+    """It gives `EMPTY` for a cell that must be read as it was written."""
+    return Cleaner(lambda cell: read(tidy(cell)) if first_colon_ends_the_hour(tidy(cell)) else None)
+
+
+def _by_the_hour(cleaner: Cleaner, cells: pa.Array, encoding: str) -> Numbers:
+    hours, seconds = to_the_hour(cells)
+    values = cleaner(hours, encoding)
+    return values + seconds * (values > EMPTY)
+
+
+def _split(cells: pa.Array, typical: bytes) -> tuple[pa.Array, pa.Array]:
+    """Dates and times of day, cut as the typical cell is. A wrong cut leaves parts that cannot be read."""
+    if typical.isdigit() and len(typical) == 14:
+        return pc.binary_slice(cells, 0, 8), pc.binary_slice(cells, 8, 1000)
     parts = pc.split_pattern(pc.binary_join_element_wise(cells, b"", b" "), b" ", max_splits=1)
     return pc.list_element(parts, 0), pc.list_element(parts, 1)

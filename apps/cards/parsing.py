@@ -11,7 +11,8 @@ from apps.cards.models import Meaning
 from apps.cards.moments import MomentReader
 from apps.cards.numbers import card_owners, with_zeros
 from apps.cards.row_types import Meanings
-from apps.tables.bulk import BAD, EMPTY, Batch, Cleaner, Names, Numbers, nullable
+from apps.tables.batches import Batch
+from apps.tables.bulk import BAD, EMPTY, Cleaner, Names, Numbers, nullable
 from apps.tables.cleaning import Unreadable, tidy
 from apps.tables.dates import Calendar
 from apps.tables.mapping import Layout

@@ -17,7 +17,8 @@ from apps.cards import dialect
 from apps.cards.models import CardFile
 from apps.cards.parsing import Parser
 from apps.cards.row_types import Meanings
-from apps.tables.bulk import Numbers, batches
+from apps.tables.batches import batches
+from apps.tables.bulk import Numbers
 from apps.tables.dates import DAY, as_datetime
 from apps.tables.mapping import Layout
 from apps.tables.phrases import phrase as _

@@ -8,9 +8,9 @@ import pytest
 from apps.accounts.refusal import Refusal
 from apps.cards.holdings import holdings, latest_year
 from apps.cards.models import CardFile, RowType
-from apps.tables import sheets
+from apps.tables import batches, sheets
 from apps.tables.services import undo
-from tests.cards.exports import CLEAN, EXPECTED, counted, export, figures
+from tests.cards.exports import CLEAN, EXPECTED, HEADINGS, counted, export, figures
 from tests.tables.importing import counts, reasons
 
 KIND = "cards"
@@ -70,6 +70,15 @@ def test_small_blocks_and_irregular_rows_change_no_figure_or_line(load, monkeypa
     odd = ['T1,2024-09-03 12:00,消费,3.50,"two\nlines"', "", "T1,never,消费,3.50"]
     assert list(reasons(load(export(*ROWS[:200], *odd, *ROWS[200:])))) == [205]
     assert figures() == EXPECTED
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_page_breaks_in_a_long_report_change_no_figure_or_line(load, monkeypatch, ending):
+    monkeypatch.setattr(batches, "SLOW_BYTES", 100)
+    page_break = ["第1页", "", HEADINGS, 'T1,2024-09-03 12:00,消费,3.50,"a, b"']
+    text = export(*ROWS[:200], *page_break, *ROWS[200:], "T1,never,消费,3.50,食堂")
+    assert list(reasons(load(text.replace("\n", ending)))) == [202, len(ROWS) + 6]
+    assert (figures(), counted("merchant", ["T1"])) == (EXPECTED, [("a, b",)])
 
 
 def test_a_purchase_with_no_merchant_is_spend_but_no_meal(load):
