@@ -18,7 +18,7 @@ draw(
     hovermode: "x unified",
     hoversubplots: "axis",
     bargap: 0.5,
-    xaxis: { ...axis, type: "category", anchor: "y2", showgrid: false, tickangle: 0, nticks: innerWidth < 576 ? 4 : 7 },
+    xaxis: { ...axis, type: "category", anchor: "y2", showgrid: false, nticks: innerWidth < 576 ? 4 : 7 },
     yaxis: { ...axis, domain: [0.38, 1], tickprefix: "¥", rangemode: "tozero" },
     yaxis2: { ...axis, domain: [0, 0.28], nticks: 3 },
   },

@@ -1,6 +1,7 @@
 // A table that is too wide for its card first wraps its words, and then shows each row as a block of labelled cells.
 
 const isTooWide = (table) => table.offsetWidth > table.parentElement.clientWidth + 1;
+const isBlank = (cell) => !cell.querySelector("input, select, textarea") && /^–?$/.test(cell.textContent.trim());
 
 function label(table) {
   let headings = [];
@@ -12,8 +13,10 @@ function label(table) {
     }
     let column = 0;
     for (const cell of cells) {
-      if (column && cell.colSpan === 1) cell.dataset.label = headings[column] ?? "";
-      cell.classList.toggle("blank", !cell.querySelector("input, select, textarea") && /^–?$/.test(cell.textContent.trim()));
+      if (column && cell.colSpan === 1) {
+        cell.dataset.label = headings[column] ?? "";
+        cell.classList.toggle("blank", isBlank(cell));
+      }
       column += cell.colSpan;
     }
   }
