@@ -12,13 +12,14 @@ Basis = Literal["name", "category", "hours", "default"]
 RUSH_HOURS = (6, 7, 8, 11, 12, 17, 18)
 MIN_MEALTIME_SHARE = 0.65
 # Hot-water taps are busy at mealtimes too, but charge a few fen.
-MIN_MEAN_FEN = 50
+PETTY_FEN = 50
 
 _TRADE = f"FROM transactions WHERE merchant IS NOT NULL AND kind = '{RowKind.PURCHASE}'"
 # Rows of two shapes, both of which add up over exports: a day's sales, and enough of the customers.
 TALLIES = f"""
     SELECT merchant, category, moment::DATE AS day, count(*) AS sales, sum(fen)::BIGINT AS fen,
-           sum((hour(moment) IN {RUSH_HOURS})::INTEGER)::BIGINT AS rushed
+           sum((hour(moment) IN {RUSH_HOURS})::INTEGER)::BIGINT AS rushed,
+           sum((fen < {PETTY_FEN})::INTEGER)::BIGINT AS petty
     {_TRADE} GROUP BY ALL
     UNION ALL BY NAME
     SELECT merchant, unnest(min(customer, {MIN_CUSTOMERS})) AS customer
@@ -32,7 +33,7 @@ _PROFILES = f"""
     )
     SELECT merchant, categories.category, sum(sales)::BIGINT,
            least(count(DISTINCT customer), {MIN_CUSTOMERS}),
-           (sum(fen) // sum(sales))::BIGINT, sum(rushed) / sum(sales)
+           (sum(fen) // sum(sales))::BIGINT, sum(petty) / sum(sales), sum(rushed) / sum(sales)
     FROM tallies LEFT JOIN categories USING (merchant) GROUP BY ALL ORDER BY merchant
 """
 
@@ -49,17 +50,15 @@ class Profile(NamedTuple):
 
 def profile_merchants(con: DuckDBPyConnection, tallies: str = TALLIES) -> dict[str, Profile]:
     """Each merchant's trade in figures, and the kind inferred from it."""
-    rows = con.execute(_PROFILES.format(tallies=tallies)).fetchall()
-    return {
-        name: Profile(
-            category, sales, customers, fen, share, *infer_kind(name, category, customers, fen, share)
-        )
-        for name, category, sales, customers, fen, share in rows
-    }
+    rows, profiles = con.execute(_PROFILES.format(tallies=tallies)).fetchall(), {}
+    for name, category, sales, customers, fen, petty, rushed in rows:
+        inferred = infer_kind(name, category, customers, petty, rushed)
+        profiles[name] = Profile(category, sales, customers, fen, rushed, *inferred)
+    return profiles
 
 
 def infer_kind(
-    name: str, category: str | None, customers: int, mean_fen: int, mealtime_share: float
+    name: str, category: str | None, customers: int, petty_share: float, mealtime_share: float
 ) -> tuple[MerchantKind, Basis]:
     """Trust the name, then the hours, then the category: card systems file canteens under anything.
 
@@ -68,7 +67,7 @@ def infer_kind(
     """
     by_name, by_category = kinds_named(name), kinds_named(category)
     keeps_meal_hours = (
-        customers >= MIN_CUSTOMERS and mealtime_share >= MIN_MEALTIME_SHARE and mean_fen >= MIN_MEAN_FEN
+        customers >= MIN_CUSTOMERS and mealtime_share >= MIN_MEALTIME_SHARE and petty_share < 0.5
     )
     basis: Basis
     if by_name:

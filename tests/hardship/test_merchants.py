@@ -3,7 +3,7 @@ import pytest
 from hardship.cards.merchants import infer_kind, profile_merchants
 from tests.hardship.campus import connect, rows
 
-QUIET, MEALTIMES = (500, 600, 0.3), (50, 600, 0.65)
+QUIET, MEALTIMES = (500, 0, 0.3), (50, 0, 0.65)
 
 
 @pytest.mark.parametrize(
@@ -15,8 +15,8 @@ QUIET, MEALTIMES = (500, 600, 0.3), (50, 600, 0.65)
         ("Workshop", None, QUIET, ("other", "default")),
         ("POS 7", "食堂", QUIET, ("meals", "category")),
         ("POS 7", "开水", MEALTIMES, ("meals", "hours")),
-        ("POS 7", "开水", (49, 600, 0.9), ("other", "category")),
-        ("POS 7", "开水", (500, 10, 0.9), ("other", "category")),
+        ("POS 7", "开水", (49, 0, 0.9), ("other", "category")),
+        ("POS 7", "开水", (500, 0.5, 0.9), ("other", "category")),
         ("POS 7", "校医院", MEALTIMES, ("health", "category")),
         ("清真食堂", None, QUIET, ("private_meals", "name")),
         ("POS 7", "清真", MEALTIMES, ("private_meals", "hours")),
@@ -49,3 +49,8 @@ def test_a_profile_counts_purchases_only():
             "basis": "category",
         }
     }
+
+
+def test_a_few_large_sales_do_not_make_a_hot_water_tap_a_canteen():
+    sales = [(f"{who}", "2024-09-02 12:00", "purchase", 10 if who else 9000, "POS 7") for who in range(60)]
+    assert profile_merchants(connect(rows(*sales)))["POS 7"].kind == "other"
