@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from django.db.models import Count, F
+from django.db.models import Count
 
 from apps.campus.models import Status
 from apps.questionnaires.evidence import applications_in
@@ -12,6 +12,7 @@ from apps.review import routing
 from apps.review.flags import OPEN
 from apps.review.models import Outcome
 from apps.review.queue import CONDITIONS, REVEALING, VIEWS, Queue
+from apps.screening.models import Result
 from apps.screening.wording import FLAGS
 
 OF_FLAGS = ("flagged", "todo", "later", *FLAGS)
@@ -39,6 +40,10 @@ class Counts(Mapping[str, int]):
         return self._known[view]
 
     @property
+    def flagged(self) -> set[int]:
+        return self._flagged["flagged"]
+
+    @property
     def still_to_see(self) -> int:
         return len(self._flagged["todo"] | self._flagged["later"])
 
@@ -50,7 +55,7 @@ class Counts(Mapping[str, int]):
         if view in OF_STUDENTS:
             return self._sizes[view]
         if view == "agreed":
-            return len({pk for pk, suggested in self.listed.items() if suggested} - self._flagged["flagged"])
+            return len((self._suggested & self.listed.keys()) - self.flagged)
         return len(self.listed) if view == "listed" else self.queue.count(view)
 
     @cached_property
@@ -68,9 +73,18 @@ class Counts(Mapping[str, int]):
         }
 
     @cached_property
-    def listed(self) -> dict[int, int | None]:
-        """In the list's order, with the rank that the run suggests."""
-        return dict(self.queue.enrolments("listed").values_list("pk", F("result__suggested_rank")))
+    def listed(self) -> dict[int, int]:
+        """Each one's level, by rank."""
+        rows = self.queue.listings().values_list("enrolment", "level__rank")
+        return {pk: rank for pk, rank in rows if pk not in self._gone}
+
+    @property
+    def _suggested(self) -> set[int]:
+        """Of the listed, those whom the run would list too."""
+        found = Result.objects.filter(
+            run=self.queue.run, enrolment__in=self.queue.listings().values("enrolment")
+        )
+        return set(found.filter(suggested_rank__gt=0).values_list("enrolment", flat=True))
 
     @cached_property
     def _gone(self) -> set[int]:
@@ -86,7 +100,7 @@ class Counts(Mapping[str, int]):
         # The whole campus is counted in indexes, less its leavers, and not student by student.
         gone = queue.scope().filter(status=Status.LEFT).aggregate(**tallies)
         everyone = queue.count("all")
-        ranked = queue.run.results.filter(rank__isnull=False).count() if queue.run else 0
+        ranked = queue.run.ranked().count() if queue.run else 0
         return {
             "applied": applications_in(queue.round).count() - gone["applied"],
             "unknown": everyone + gone["all"] - ranked - gone["unknown"],

@@ -102,7 +102,10 @@ class Decision(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["enrolment", "version"], name="one_decision_per_version")
         ]
-        indexes = [models.Index(fields=["outcome", "actor", "enrolment"], name="decision_by_outcome")]
+        indexes = [
+            models.Index(fields=["outcome", "actor", "enrolment"], name="decision_by_outcome"),
+            models.Index(fields=["enrolment", "version", "outcome"], name="decision_by_case"),
+        ]
 
     def __str__(self) -> str:
         if self.outcome == Outcome.LEVEL:

@@ -68,6 +68,9 @@ class Queue(Selection):
     def ids(self, view: str) -> "QuerySet[Enrolment, int]":
         return self.enrolments(view).values_list("pk", flat=True)
 
+    def in_order(self, view: str, members: list[int]) -> "QuerySet[Enrolment, int]":
+        return self._with_ids(members).order_by(*self._order(view)).values_list("pk", flat=True)
+
     def load(self, ids: Iterable[int]) -> list[cases.Case]:
         return list(loading.load(self.round, self.run, ids, self.user))
 
@@ -76,6 +79,11 @@ class Queue(Selection):
 
     def count(self, view: str) -> int:
         return self.members(view).count()
+
+    def listings(self) -> QuerySet[Listing]:
+        """Of the recognised, leavers included."""
+        found = Listing.objects.filter(level__in=self.round.levels.all())
+        return found if self.is_whole_campus else found.filter(enrolment__in=self._narrowed)
 
     def agreed_ranks(self, ids: Iterable[int]) -> dict[int, int]:
         """For those of the cases that can be confirmed in one step."""
@@ -105,7 +113,7 @@ class Queue(Selection):
 
     def _start(self, view: str) -> QuerySet[Enrolment]:
         if view in ("listed", "agreed"):
-            return self._among(Listing.objects.filter(level__in=self.round.levels.all()))
+            return self._among(self.listings())
         return self._among(applications_in(self.round)) if view == "applied" else self.scope()
 
     @cached_property

@@ -14,6 +14,7 @@ from django.utils.translation import gettext
 from apps.accounts.models import Role, User
 from apps.accounts.refusal import Refusal
 from apps.campus.models import College, Enrolment, Round, SchoolClass
+from apps.committee.models import Listing
 from apps.questionnaires.models import Application
 from apps.review.models import HIGHEST_STAGE, ROLES, Decision, Outcome, Progress, Stage
 
@@ -23,9 +24,17 @@ def waiting_at(stage: Stage, stages: Sequence[Stage]) -> Q:
     moved = Q(progress__stage=stage.number)
     if stage.number != stages[0].number:
         return moved
-    # As joins, these would be looked up for every case, and PostgreSQL would expect none to pass.
-    unsettled = Application.objects.counted().filter(enrolment__progress=None, enrolment__listing=None)
-    return moved | Q(Exists(unsettled.filter(enrolment=OuterRef("pk"))))
+    return moved | _unsettled_applicant()
+
+
+@cache
+def _unsettled_applicant() -> Q:
+    """As joins, these would be looked up for every case, and PostgreSQL would expect none to pass."""
+    moved, applied, listed = (
+        Q(Exists(rows.filter(enrolment=OuterRef("pk"))))
+        for rows in (Progress.objects.all(), Application.objects.counted(), Listing.objects.all())
+    )
+    return ~moved & applied & ~listed
 
 
 def waiting_for(user: User, stages: Sequence[Stage]) -> Q:

@@ -1,5 +1,6 @@
 """The students of a round whom a user may see and has asked for, found without reading all the others."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -77,7 +78,7 @@ class Selection:
             enrolments = enrolments.filter(school_class=self.school_class)
         return enrolments.values_list("pk", flat=True)
 
-    def _with_ids(self, ids: QuerySet[Any, Any] | None) -> QuerySet[Enrolment]:
+    def _with_ids(self, ids: Iterable[Any] | None) -> QuerySet[Enrolment]:
         enrolments = self.round.enrolments.all()
         if ids is not None:
             found = Enrolment.objects.filter(pk__in=ids).alias(own_round=_Unindexed("round"))

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from apps.campus.models import Enrolment, Round
+from hardship.vocabulary import Pool
 
 
 class Options(models.Model):
@@ -58,6 +59,12 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.round} #{self.pk}"
+
+    def ranked(self) -> "models.QuerySet[Result]":
+        """Applicants and then the others, each by rank."""
+        return self.results.filter(pool__in=list(Pool), rank__isnull=False).order_by(
+            "pool", "rank", "enrolment_id"
+        )
 
 
 class Study(models.Model):
@@ -116,7 +123,7 @@ class Result(models.Model):
         constraints = [models.UniqueConstraint(fields=["run", "enrolment"], name="one_result_per_run")]
         # Rows are wide, so queues are counted and sorted from these alone.
         indexes = [
-            models.Index(fields=["run", "rank", "enrolment"], name="result_by_rank"),
+            models.Index(fields=["run", "pool", "rank", "enrolment"], name="result_in_order"),
             models.Index(
                 fields=["run", "enrolment", "pool", "rank", "suggested_rank"], name="result_for_queues"
             ),

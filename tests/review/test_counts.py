@@ -1,5 +1,8 @@
 """The short cuts that keep pages quick on a large campus."""
 
+from itertools import cycle
+from random import Random
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -11,6 +14,7 @@ from apps.campus.students import update_open_rounds
 from apps.questionnaires.models import Application
 from apps.review.counts import Counts
 from apps.review.models import Outcome, Stage
+from apps.review.panes import pane_ids
 from apps.review.queue import VIEWS, Queue
 from apps.review.stages import save_stages
 from tests.review.acting import act, apply, give
@@ -112,6 +116,23 @@ def test_the_campus_is_sorted_without_reading_answers_or_findings(busy):
     plan = Queue(busy.office, busy.round).ids("todo").explain()
     assert "application_special_group" in plan
     assert "COVERING INDEX result_for_queues" in plan
+
+
+@pytest.mark.parametrize("head", [3, 1000])
+def test_the_panes_begin_their_lists(staged, monkeypatch, head):
+    monkeypatch.setattr("apps.review.panes.ROWS", 3)
+    monkeypatch.setattr("apps.review.panes.HEAD", head)
+    random, added = Random(0), add_students(staged, 40)
+    for each in added[::2]:
+        give_level(each, random.choice([1, 2]))
+    findings = {
+        each: {"pool": random.choice(["answers", "cards"]), "rank": random.randint(1, 9), "flags": flags}
+        for each, flags in zip(added[4:], cycle([[], ["overlooked"], ["check_answers"]]))
+    }
+    publish(staged.round, findings)
+    staged.round.enrolments.filter(pk__in=[each.pk for each in added[::5]]).update(status=Status.LEFT)
+    queue = Queue(staged.office, staged.round)
+    assert pane_ids(queue, Counts(queue)) == (list(queue.ids("listed")[:3]), list(queue.ids("flagged")[:3]))
 
 
 def test_the_menus_leave_out_units_with_nobody_in_the_round(screened, browse):

@@ -9,13 +9,13 @@ from apps.campus.current import current_round
 from apps.committee.listing import is_complete
 from apps.review.counts import Counts
 from apps.review.export import results_table
+from apps.review.panes import pane_ids
 from apps.review.queue import REVEALING, VIEWS
 from apps.review.views.filters import requested_queue, with_units
 from apps.screening.wording import FLAGS
 from apps.tables.export import table_response
 from hardship.vocabulary import Flag
 
-PANE_ROWS = 15
 PAGE_ROWS = 50
 TILES = ("waiting", "todo", "applied", "agreed", *FLAGS, "unknown", "all")
 IF_ANY = ("waiting", "applied", Flag.NOT_REAPPLIED, Flag.SPECIAL_GROUP, Flag.RANDOM_SAMPLE)
@@ -49,7 +49,7 @@ def board(request: SignedInRequest) -> HttpResponse:
         page = pages.get_page(request.GET.get("page"))
         context |= {"title": VIEWS[view], "page": page, "cases": queue.load(page)}
     elif counts:
-        listed, flagged = list(counts.listed)[:PANE_ROWS], list(queue.ids("flagged")[:PANE_ROWS])
+        listed, flagged = pane_ids(queue, counts)
         cases = queue.load(listed + flagged)
         context |= {"listed": cases[: len(listed)], "flagged": cases[len(listed) :]}
     return render(request, "review/board.html", context)
