@@ -45,7 +45,8 @@ def everything(folder):
     for model in apps.get_models(include_auto_created=True):
         rows = model._base_manager.order_by("pk").values()
         tables[model._meta.label] = [row for row in rows if "backup" not in row.get("action", "")]
-    kept = (path for path in folder.glob("*/**/*") if path.is_file() and path.parent.name != "locks")
+    passing = ("locks", "summaries")
+    kept = (path for path in folder.glob("*/**/*") if path.is_file() and path.parent.name not in passing)
     return tables, {path.relative_to(folder).as_posix(): path.read_bytes() for path in kept}
 
 
