@@ -83,7 +83,7 @@ class Queue(Selection):
     def listings(self) -> QuerySet[Listing]:
         """Of the recognised, leavers included."""
         found = Listing.objects.filter(level__in=self.round.levels.all())
-        return found if self.is_whole_campus else found.filter(enrolment__in=self._narrowed)
+        return found if self._narrowed is None else found.filter(enrolment__in=self._narrowed)
 
     def agreed_ranks(self, ids: Iterable[int]) -> dict[int, int]:
         """For those of the cases that can be confirmed in one step."""
