@@ -9,7 +9,7 @@ from apps.awards.approvals import add_by_hand, approve, keep, pass_over, revoke
 from apps.awards.models import Award, Programme, Unit
 from apps.awards.payments import pay_awards
 from apps.awards.programmes import change_programme, copy_programmes, save_split
-from apps.awards.proposal import digest, proportional_split, propose
+from apps.awards.proposal import digest, places_to_give, proportional_split, propose
 from apps.awards.waiting import waiting_for
 from apps.campus.models import Round, Status, Student
 from apps.campus.rounds import create_round
@@ -21,6 +21,8 @@ from tests.awards.making import approve_all, enrol, grant, set_level
 
 def standing(programme):
     line = next(each for each in propose(programme) if each.name == "Science")
+    assert propose(programme, only=line.key) == [line]
+    assert places_to_give(programme) == len(line.inside) + line.tied_places
     return [[each.number for each in group] for group in (line.inside, line.tied, line.outside)]
 
 

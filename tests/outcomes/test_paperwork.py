@@ -2,14 +2,17 @@ from io import BytesIO
 
 import pytest
 from django.db import connection
+from django.forms import Select
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from openpyxl import load_workbook
+from pytest_django.asserts import assertHTMLEqual
 
 from apps.accounts.models import AuditEntry
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Enrolment, Student
 from apps.outcomes.paperwork import reporting
+from apps.outcomes.paperwork.forms import LongMenu
 from apps.review.stages import default_stages, save_stages
 from tests.outcomes.steps import apply, decide, workbook
 from tests.questionnaires.applicants import NATIONAL_ID
@@ -73,6 +76,12 @@ def test_mapping_translates_values_and_catches_a_mistyped_one(decided, browse):
     assert "not one of this column" in client.post(url, given).text
     assert client.post(url, given | {"1-translations": "特别困难＝03"}).status_code == 302
     assert [cell.value for cell in filled(decided, template).active[4]] == ["03", *[None] * 7, "无"]
+
+
+def test_the_long_menu_is_drawn_as_django_would_draw_it():
+    choices = [("", "–"), ("<Group>", [("a", "<b>"), ('"', "R&D")])]
+    ours, usual = (each({"title": "<"}, choices).render("n", '"', {"id": "i"}) for each in (LongMenu, Select))
+    assertHTMLEqual(ours, usual)
 
 
 def test_a_counsellor_gets_only_their_own_students(decided):
