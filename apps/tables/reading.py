@@ -186,20 +186,13 @@ class Reading:
             text %= {"count": self.unreadable, "rows": self.report.rows, "line": line, "reason": reason}
             self.ask("unreadable", text, {"skip": _("Import the file without such rows")})
 
-    def mask_numbers(self) -> None:
+    def masked(self, text: Text) -> Text:
         """Any cell may hold a national ID or a phone number, whatever its column was taken for."""
-        spared, report = self._identifiers | self.known_numbers, self.report
+        return Phrase(lambda: with_numbers_masked(str(text), self._student_numbers))
 
-        def masked(text: Text) -> Text:
-            return Phrase(lambda: with_numbers_masked(str(text), spared))
-
-        report.first_rows = [list(map(masked, row)) for row in report.first_rows]
-        report.notes = list(map(masked, report.notes))
-        for count in report.counts:
-            count.examples = list(map(masked, count.examples))
-        for question in report.questions:
-            question.text = masked(question.text)
-        self.left_out = [(file, line, masked(why)) for file, line, why in self.left_out]
+    def mask_numbers(self) -> None:
+        self.report.reword(self.masked)
+        self.left_out = [(file, line, self.masked(why)) for file, line, why in self.left_out]
 
     def list_left_out(self, layout: Layout, line: int, reason: Text) -> None:
         self.report.left_out += 1
@@ -209,6 +202,11 @@ class Reading:
     @cached_property
     def known_numbers(self) -> frozenset[str]:
         return frozenset(self.upload.importer.known_numbers())
+
+    @cached_property
+    def _student_numbers(self) -> frozenset[str]:
+        """Asked for only once the rows have been read."""
+        return self.known_numbers | self._identifiers
 
     @cached_property
     def _zeros(self) -> Zeros:

@@ -1,5 +1,6 @@
 """What reading a file found, kept as JSON for the preview and the history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,6 +58,15 @@ class Report:
         report.counts = [Count(**count) for count in stored.get("counts", ())]
         report.questions = [Question(**question) for question in stored.get("questions", ())]
         return report
+
+    def reword(self, change: Callable[[Text], Text]) -> None:
+        """Change each text that can quote a cell."""
+        self.first_rows = [list(map(change, row)) for row in self.first_rows]
+        self.notes = list(map(change, self.notes))
+        for count in self.counts:
+            count.examples = list(map(change, count.examples))
+        for question in self.questions:
+            question.text = change(question.text)
 
     @property
     def rows_used(self) -> int:

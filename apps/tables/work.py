@@ -57,7 +57,10 @@ def _prepared(work: Work, upload_id: int) -> Iterator[tuple[Reading, Any]]:
         open_upload(reading)
         plan = None
         if not reading.report.open_questions:
-            plan = upload.importer.prepare(reading)
+            try:
+                plan = upload.importer.prepare(reading)
+            except Refusal as refusal:
+                raise Refusal(str(reading.masked(str(refusal)))) from None
             reading.finish()
             reading.mask_numbers()
             if work.job.kind == "tables.commit" and not reading.report.open_questions:

@@ -2,6 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from apps.accounts.refusal import Refusal
+from apps.jobs.models import Job
 from apps.jobs.terminal import wait_for
 from apps.tables.masking import with_numbers_masked
 from apps.tables.models import Import
@@ -46,3 +48,9 @@ def test_unmarked_columns_are_masked_from_preview_to_case(campus, browse):
 
 def test_a_student_number_that_looks_like_a_mobile_is_shown(load):
     assert "19307130001" in str(load("roster", "学号,姓名", "19307130001,A").findings["counts"])
+
+
+def test_a_refusal_that_quotes_a_cell_is_masked(load):
+    with pytest.raises(Refusal, match=r"“•+0010”"):
+        load("roster", "学号,学籍状态", *(f"S{at},1101051949123100{at}" for at in range(10, 30)))
+    assert "19491231" not in Job.objects.get().error
