@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from apps.accounts.models import Notification
 from apps.accounts.refusal import Refusal
@@ -250,6 +251,18 @@ def test_numbered_columns_become_the_household(campus, bring):
     assert evidence.sheets(campus.round)["S1"].inputs["members.unwell"] == 1
     assert "do not fit “家庭成员1年龄” are left empty: 1, from line 4" in upload.report.notes[-1]
     assert "Not read" not in str(upload.report.notes)
+
+
+def test_more_members_than_the_form_offers_are_all_kept(campus, bring):
+    headings = ",".join(f"成员{at}年收入" for at in range(1, 18))
+    bring(f"学号,{headings}\nS1{',900' * 17}\n")
+    assert evidence.sheets(campus.round)["S1"].inputs["members.income"] == 17 * 900
+
+
+def test_a_household_without_names_can_be_read_and_printed(campus, bring, browse):
+    bring("学号,成员1年龄,成员1职业\nS1,45,务农\n")
+    for page in ("questionnaires:application", "questionnaires:print"):
+        assert "务农" in browse(campus.office).get(reverse(page, args=[campus.own.pk])).text
 
 
 def test_a_lone_column_about_members_is_no_household(bring):

@@ -67,7 +67,7 @@ class Household(Match):
             if given.get("relation") != _STUDENT.key:
                 members.append({key: answer for key, answer in given.items() if answer is not None})
         # A spare place is often filled with 无 and 0.
-        return [member for member in members if any(member.values())][: self.question.most]
+        return [member for member in members if any(member.values())]
 
 
 def household_in(form: Form, columns: Sequence[Column]) -> tuple[Household | None, list[Column]]:
