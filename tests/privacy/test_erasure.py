@@ -173,3 +173,24 @@ def test_no_digest_of_their_national_id_is_left(campus, load):
     erase(campus.office, campus.own.student)
     held = str([list(model._base_manager.values()) for model in apps.get_models()])
     assert [digest for digest in digests if digest in held] == []
+
+
+def test_a_roster_that_brings_back_a_refusal_can_be_undone(campus, load):
+    set_opt_out(campus.student, opted_out=True)
+    erase(campus.office, campus.own.student)
+    roster = ("学号,学院", "S1,Science", "S2,Science", "S3,Arts")
+    undo(campus.office, load("roster", *roster))
+    assert not Student.objects.filter(number="S1").exists()
+    load("roster", *roster)
+    assert OptOut.objects.get().student.number == "S1"
+
+
+def test_what_an_import_said_of_them_goes_in_every_language(campus, load):
+    load("roster", "学号,姓名", "S1,欧阳秋", "S2,", "S3,")
+    upload = load("committee", "学号,认定等级", "S2,困难", "欧阳秋,困难", "100%s {en},困难")
+    erase(campus.office, campus.own.student)
+    assert [reason for _file, _line, reason in Import.objects.get(pk=upload.pk).left_out] == [
+        {"en": GONE, "zh-hans": GONE},
+        {"en": "“100%s {en}” is not an ID number.", "zh-hans": upload.left_out[1][2]["zh-hans"]},
+    ]
+    assert "“100%s {en}”不是" in upload.left_out[1][2]["zh-hans"]

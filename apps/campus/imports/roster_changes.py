@@ -16,6 +16,8 @@ from apps.campus.models import College, Enrolment, Placement, SchoolClass, Stude
 from apps.campus.students import update_open_rounds
 
 COLUMNS = ("name", "sex", "national_id_digest", *Placement.FIELDS)
+# These must not hold an undo back. An opt-out returns with an erased student, and staff may not learn of it.
+_MADE_WITH_THE_STUDENT = ("enrolments", "subsidy_opt_out")
 
 
 class Receipt(TypedDict):
@@ -159,5 +161,5 @@ def _referrers(model: type[Model], to_student: str) -> list[Any]:
     return [
         relation.related_model._base_manager.values(relation.field.name + to_student)
         for relation in model._meta.get_fields(include_hidden=True)
-        if isinstance(relation, ForeignObjectRel) and relation.related_model is not Enrolment
+        if isinstance(relation, ForeignObjectRel) and relation.name not in _MADE_WITH_THE_STUDENT
     ]
