@@ -9,7 +9,8 @@ from zipfile import ZipFile
 
 import pytest
 from django.core.management import call_command
-from django.db import connections, models
+from django.db import connections, models, transaction
+from django.db.migrations.recorder import MigrationRecorder
 
 from apps.accounts.models import AuditEntry, User
 from apps.accounts.refusal import Refusal
@@ -17,7 +18,7 @@ from apps.campus.models import College
 from apps.cards.models import CardFile
 from apps.jobs.models import Job, State
 from apps.portal.backup import files as kept
-from apps.portal.backup import rows, snapshot
+from apps.portal.backup import rows, schema, snapshot
 from apps.portal.backup.create import back_up
 from apps.portal.backup.restore import check, restore
 from apps.portal.installation import in_use
@@ -92,6 +93,15 @@ def test_a_move_to_sqlite_and_back_keeps_every_row_file_and_export(round, files,
     assert Import.objects.get(receipt=models.Value(None, models.JSONField())).kind == "staff"
     assert {what: exported(what, round, tmp_path / "after.csv") for what in exports} == exports
     assert College.objects.create(name="New").pk == 9001
+
+
+@pytest.mark.parametrize("app", ["campus", "sessions"])
+def test_a_migration_not_yet_applied_is_noticed(app):
+    assert schema.is_current()
+    with transaction.atomic():
+        MigrationRecorder.Migration.objects.filter(app=app).latest("pk").delete()
+        assert not schema.is_current()
+        transaction.set_rollback(True)
 
 
 def test_a_backup_from_before_later_migrations_is_brought_up_to_date(backup, tmp_path):
