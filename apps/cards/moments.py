@@ -22,7 +22,8 @@ class MomentReader:
     def __init__(self, calendar: Calendar) -> None:
         self._calendar = calendar
         self._days = Cleaner(lambda cell: calendar.day(tidy(cell)))
-        self._clocks = _hour_cleaner(calendar.clock)
+        self._clocks = Cleaner(lambda cell: calendar.clock(tidy(cell)))
+        self._clock_hours = _hour_cleaner(calendar.clock)
         self._hours = _hour_cleaner(calendar.moment)
         self._whole = Cleaner(lambda cell: calendar.moment(tidy(cell)))
 
@@ -36,9 +37,12 @@ class MomentReader:
         typical = cells[len(cells) // 2].as_py()
         if apart or b":" not in typical:
             dates, clocks = (batch.cells["date"], cells) if apart else _split(cells, typical)
-            days, seconds = self._days(dates, encoding), _by_the_hour(self._clocks, clocks, encoding)
-            doubtful = (days <= EMPTY) | (seconds <= EMPTY)
-            moments = DAY * days + seconds
+            days, seconds = self._days(dates, encoding), _by_the_hour(self._clock_hours, clocks, encoding)
+            if (odd := seconds == EMPTY).any():
+                seconds[odd] = self._clocks(clocks.filter(odd), encoding)
+            moments = np.where((days == BAD) | (seconds == BAD), BAD, DAY * days + seconds)
+            # A time of day beside no date is not read again, or 120709 would pass for a day in 2012.
+            doubtful = (seconds if apart else moments) == BAD
         else:
             moments = _by_the_hour(self._hours, cells, encoding)
             doubtful = moments == EMPTY
@@ -49,10 +53,10 @@ class MomentReader:
     def explain(self, date: str, time: str) -> Unreadable | None:
         """What is wrong with these cells, if anything."""
         try:
-            if not (date or time):
+            is_clock = _can_read(self._calendar.clock, time)
+            if not date and (is_clock or not time):
                 raise Unreadable(_("The row has no date."))
-            with suppress(Unreadable):
-                self._calendar.moment(time)
+            if not is_clock and _can_read(self._calendar.moment, time):
                 return None
             if date and time:
                 self._calendar.day(date)
@@ -69,6 +73,13 @@ class MomentReader:
             np.median(pc.binary_length(cells[:100]).to_numpy()) >= 13
             and (self._whole(cells[:100], encoding) != BAD).any()
         )
+
+
+def _can_read(read: Callable[[str], int], cell: str) -> bool:
+    with suppress(Unreadable):
+        read(cell)
+        return True
+    return False
 
 
 def _in_iso_form(cells: pa.Array) -> Numbers | None:

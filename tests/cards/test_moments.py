@@ -51,10 +51,17 @@ def test_a_column_in_one_spelling_and_among_others(spelling):
         assert in_bulk(Calendar(), time=mixed) == list(map(alone, mixed))
 
 
-@pytest.mark.parametrize("spelling", ["%H:%M:%S.%f", "%I:%M:%S %p", "%H%M%S", "%H.%M.%S"])
+@pytest.mark.parametrize("spelling", ["%H:%M:%S.%f", "%I:%M:%S %p", "%H%M%S", "%H.%M.%S", "%H.%M:%S"])
 def test_dates_and_times_apart(spelling):
     moments = some_moments(random.Random(0))
     found = in_bulk(
         Calendar(), date=[f"{m:%F}" for m in moments], time=[m.strftime(spelling) for m in moments]
     )
     assert found == [alone(f"{moment:%F %T}") for moment in moments]
+
+
+@pytest.mark.parametrize(("day", "why"), [("", "has no date"), ("2024-02-30", "is not a date")])
+@pytest.mark.parametrize("clock", ["120709", "35959"])
+def test_a_time_of_day_beside_no_date_is_not_taken_for_one(day, why, clock):
+    assert in_bulk(Calendar(), date=["2024-09-03", day], time=[clock] * 2)[1] == BAD
+    assert why in str(MomentReader(Calendar()).explain(day, clock))
