@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.campus.models import Student
+from apps.cards import stretches
 from apps.cards.models import CardNumber
 from apps.tables import cleaning
 from apps.tables.importer import STUDENT_NUMBER, Field, Importer
@@ -81,3 +83,4 @@ class CardNumberImporter(Importer[dict[str, str]]):
 
     def undo(self, actor: User, upload: Import) -> None:
         CardNumber.objects.filter(upload=upload).delete()
+        transaction.on_commit(stretches.tidy, robust=True)

@@ -50,11 +50,14 @@ def connect(transactions: Transactions) -> Iterator[duckdb.DuckDBPyConnection]:
 def _explaining_loss(files: Collection[CardFile]) -> Iterator[None]:
     try:
         yield
-    except (duckdb.Error, OSError):
+    except (duckdb.Error, OSError) as error:
         if CardFile.objects.filter(stored_as__in=[file.stored_as for file in files]).count() < len(files):
             raise Refusal(
                 gettext("An import was undone while its cards were being read. Try again.")
             ) from None
         for file in files:
             file.require_rows()
+        if isinstance(error, duckdb.IOException):
+            # Such as a full disk, which commands then report in one line.
+            raise OSError(str(error).splitlines()[0]) from error
         raise

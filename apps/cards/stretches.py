@@ -29,11 +29,14 @@ def stretches(files: Iterable[CardFile]) -> Stretches:
     return found
 
 
+def folder() -> Path:
+    return Path(settings.DATA_DIR, "summaries")
+
+
 class Shelf:
     """A summary's name starts with a digest of whose rows it may hold, by which `tidy` knows a leftover."""
 
     def __init__(self) -> None:
-        self.folder = Path(settings.DATA_DIR, "summaries")
         self.declined = set(Student.objects.filter(declined_cards=True).values_list("number", flat=True))
         self._holders = digest([sorted(self.declined), card_tables()])
 
@@ -43,9 +46,12 @@ class Shelf:
 
 def tidy() -> None:
     """Delete the summaries that an undo, a withdrawal, an erasure or a later export has overtaken."""
+    # Listed first, so that one which is made meanwhile is not judged by the state before it.
+    if not (kept := list(folder().glob("*.parquet"))):
+        return
     shelf = Shelf()
     current = {shelf.label(files) for files in stretches(distinct_files())}
-    for path in shelf.folder.glob("*.parquet"):
+    for path in kept:
         if path.name.partition(".")[0] not in current:
             path.unlink(missing_ok=True)
 

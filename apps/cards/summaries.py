@@ -15,12 +15,13 @@ import duckdb
 from django.conf import settings
 
 from apps.cards.holdings import digest
-from apps.cards.models import CardFile
 from apps.cards.store import ALL_DATES, connect
-from apps.cards.stretches import Shelf, stretches, tidy
-from apps.cards.transactions import Transactions
-from hardship.cards.tables import load_merchant_kinds
+from apps.cards.stretches import Shelf, folder, stretches, tidy
+from apps.cards.transactions import Days, Transactions
+from hardship.cards.tables import load_merchant_kinds, load_table
 from hardship.vocabulary import MerchantKind
+
+_MAGIC = b"PAR1"
 
 
 @contextmanager
@@ -41,15 +42,19 @@ def summarised(
     first, last = map(str, dates)
     with TemporaryDirectory(dir=settings.DATA_DIR / "tmp") as scratch, connect(transactions) as con:
         maker = _Maker(con, transactions, query, kinds or {})
-        parts = []
-        for files, days in stretches(transactions.files).items():
-            if wanted := [day for day in days if first <= day <= last]:
-                own = maker.fetch(files, shelf.folder / f"{shelf.label(files)}.{name}", Path(scratch))
-                parts.append(f"""
-                    FROM read_parquet({_text(own)}, hive_partitioning = false)
-                    WHERE day IS NULL OR day IN (SELECT unnest({wanted}::DATE[]))
-                """)
-        yield con, " UNION ALL ".join(parts) or maker.over({})
+        parts = {}
+        try:
+            for files, days in stretches(transactions.files).items():
+                if wanted := [day for day in days if first <= day <= last]:
+                    # A file's own summary has all its days, so that it stays in use when another overlaps it.
+                    covered = days if files[1:] else sorted(files[0].rows_by_day)
+                    stem = f"{shelf.label(files)}.{name}"
+                    parts[maker.fetch(dict.fromkeys(files, covered), stem, Path(scratch))] = wanted
+        finally:
+            # A student may have withdrawn, or been erased, meanwhile.
+            if maker.has_worked:
+                tidy()
+        yield con, _read(con, parts) if parts else maker.over({})
 
 
 class _Maker:
@@ -62,40 +67,56 @@ class _Maker:
     ) -> None:
         self._con, self._transactions, self._query, self._kinds = con, transactions, query, kinds
         self._sources = digest([duckdb.__version__, query, kinds, transactions.tables()])
-        self._is_prepared = False
+        self.has_worked = False
 
-    def fetch(self, files: Collection[CardFile], stem: Path, scratch: Path) -> Path:
-        """A private copy of the summary of the days that all those files hold: `tidy` may run at any time."""
-        common = sorted(set.intersection(*(set(file.rows_by_day) for file in files)))
-        days = dict.fromkeys(files, common)
-        sources = [self._sources, self._transactions.script(days), self._transactions.kinds_of_row(files)]
-        kept = stem.with_name(f"{stem.name}.{digest(sources)[:32]}.parquet")
-        own = scratch / kept.name
+    def fetch(self, days: Days, stem: str, scratch: Path) -> Path:
+        """A private copy of the summary of those days: `tidy` may run at any time."""
+        rows, last = self._transactions, max(map(max, days.values()))
+        sources = [self._sources, rows.script(days), rows.kinds_of_row(days), rows.credits_until(last)]
+        own = scratch / f"{stem}.{digest(sources)[:32]}.parquet"
         with suppress(FileNotFoundError):
-            return shutil.copyfile(kept, own)
+            if _is_whole(shutil.copyfile(folder() / own.name, own)):
+                return own
         self._con.execute(f"COPY ({self.over(days)}) TO {_text(own)}")
-        _shelve(own, kept, stem)
+        _shelve(own, stem)
         return own
 
-    def over(self, days: Mapping[CardFile, Collection[str]]) -> str:
-        if not self._is_prepared:
+    def over(self, days: Days) -> str:
+        if not self.has_worked:
             self._transactions.prepare(self._con)
             load_merchant_kinds(self._con, self._kinds)
-            self._is_prepared = True
+            self.has_worked = True
         self._con.execute(self._transactions.script(days))
         return self._query
 
 
-def _shelve(own: Path, kept: Path, stem: Path) -> None:
+def _read(con: duckdb.DuckDBPyConnection, parts: Mapping[Path, list[str]]) -> str:
+    """A query for those days of each summary. One scan of them all is quicker than one of each."""
+    sources = ((day, at) for at, days in enumerate(parts.values()) for day in days)
+    load_table(con, "parts", {"day": "DATE", "part": "BIGINT"}, sources)
+    paths = ", ".join(map(_text, parts))
+    return f"""
+        SELECT * EXCLUDE (file, part)
+        FROM (SELECT *, file_index::BIGINT AS file FROM read_parquet([{paths}], hive_partitioning = false))
+        LEFT JOIN parts USING (day) WHERE coalesce(part = file, day IS NULL)
+    """
+
+
+def _is_whole(summary: Path) -> bool:
+    """A copy of the data folder may have been cut short. Parquet ends with the bytes that start it."""
+    with summary.open("rb") as stream:
+        stream.seek(max(summary.stat().st_size - len(_MAGIC), 1))
+        return stream.read() == _MAGIC
+
+
+def _shelve(own: Path, stem: str) -> None:
     spare = shutil.copyfile(own, own.with_suffix(".spare"))
     with spare.open("r+b") as stream:
         os.fsync(stream.fileno())
-    kept.parent.mkdir(mode=0o700, exist_ok=True)
-    for superseded in kept.parent.glob(f"{stem.name}.*"):
+    folder().mkdir(mode=0o700, exist_ok=True)
+    for superseded in folder().glob(f"{stem}.*"):
         superseded.unlink(missing_ok=True)
-    spare.replace(kept)
-    # A student may have withdrawn, or been erased, meanwhile.
-    tidy()
+    spare.replace(folder() / own.name)
 
 
 def _text(path: Path) -> str:

@@ -1,13 +1,13 @@
 """The SQL that shows card files as one view: attached to students, classified, and overlaps counted once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 
 from duckdb import ConstantExpression, DuckDBPyConnection
 
 from apps.cards.credits import credited_amounts
-from apps.cards.holdings import distinct_files
+from apps.cards.holdings import digest, distinct_files
 from apps.cards.models import CardFile, Meaning
 from apps.cards.numbers import card_owners
 from apps.cards.row_types import Meanings
@@ -62,6 +62,10 @@ class Transactions:
         self.numbers = None if numbers is None else sorted(set(numbers))
         self.files, self.meanings = distinct_files(), Meanings()
         self.owners, self.credits = card_owners(), credited_amounts()
+        by_day = defaultdict(list)
+        for number, fen, since in self.credits:
+            by_day[since.isoformat()].append((number, fen))
+        self._credit_digests = {day: digest([day, by_day[day]]) for day in sorted(by_day)}
 
     def between(self, first: str, last: str) -> Days:
         days = {file: [day for day in file.rows_by_day if first <= day <= last] for file in self.files}
@@ -72,8 +76,12 @@ class Transactions:
         return sorted((name, each.value) for name, each in meanings.items() if each and each != Meaning.ADMIN)
 
     def tables(self) -> list[object]:
-        """What `prepare` loads, apart from the kinds of row that follow from the files."""
-        return [self.numbers, self.owners, self.meanings.stated, self.credits]
+        """What `prepare` loads, apart from `kinds_of_row` and the credits."""
+        return [self.numbers, self.owners, self.meanings.stated]
+
+    def credits_until(self, day: str) -> list[str]:
+        """Digests of the credits that rows up to that day could be. A later one changes none of them."""
+        return [each for since, each in self._credit_digests.items() if since <= day]
 
     def prepare(self, con: DuckDBPyConnection) -> None:
         """Load the small tables that `script` needs. Students group faster as an enumeration than as text."""
@@ -104,7 +112,7 @@ class Transactions:
             statements.append(_SETTLE_OVERLAPS.format(rows=f"{self._rows(sharing)} AND {on_shared_days}"))
             parts.append("FROM settled")
         query = " UNION ALL ".join(parts) or _NOTHING
-        if held and self.credits:
+        if held and self.credits_until(max(held)):
             earlier = date.fromisoformat(min(held)) - timedelta(REFUND_DAYS)
             statements.append(_FIND_LOOKALIKES.format(rows=self._rows(self.between(str(earlier), max(held)))))
             query = _MARK_CREDITS.format(rows=query)

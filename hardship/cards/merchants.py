@@ -14,16 +14,21 @@ MIN_MEALTIME_SHARE = 0.65
 # Hot-water taps are busy at mealtimes too, but charge a few fen.
 PETTY_FEN = 50
 
-_TRADE = f"FROM transactions WHERE merchant IS NOT NULL AND kind = '{RowKind.PURCHASE}'"
+# A merchant with refunds alone needs a kind too, or a clinic's refund would pass for other spending.
+_TRADE = f"""
+    SELECT *, kind = '{RowKind.PURCHASE}' AS sold FROM transactions
+    WHERE merchant IS NOT NULL AND kind IN ('{RowKind.PURCHASE}', '{RowKind.REFUND}')
+"""
 # Rows of two shapes, both of which add up over exports: a day's sales, and enough of the customers.
 TALLIES = f"""
-    SELECT merchant, category, moment::DATE AS day, count(*) AS sales, sum(fen)::BIGINT AS fen,
-           sum((hour(moment) IN {RUSH_HOURS})::INTEGER)::BIGINT AS rushed,
-           sum((fen < {PETTY_FEN})::INTEGER)::BIGINT AS petty
-    {_TRADE} GROUP BY ALL
+    SELECT merchant, category, moment::DATE AS day,
+           sum(sold::INTEGER)::BIGINT AS sales, sum(if(sold, fen, 0))::BIGINT AS fen,
+           sum((sold AND hour(moment) IN {RUSH_HOURS})::INTEGER)::BIGINT AS rushed,
+           sum((sold AND fen < {PETTY_FEN})::INTEGER)::BIGINT AS petty
+    FROM ({_TRADE}) GROUP BY ALL
     UNION ALL BY NAME
     SELECT merchant, unnest(min(customer, {MIN_CUSTOMERS})) AS customer
-    FROM (SELECT DISTINCT merchant, hash(student) AS customer {_TRADE}) GROUP BY merchant
+    FROM (SELECT DISTINCT merchant, hash(student) AS customer FROM ({_TRADE}) WHERE sold) GROUP BY merchant
 """
 _PROFILES = f"""
     WITH tallies AS MATERIALIZED ({{tallies}}), categories AS (
@@ -33,7 +38,8 @@ _PROFILES = f"""
     )
     SELECT merchant, categories.category, sum(sales)::BIGINT,
            least(count(DISTINCT customer), {MIN_CUSTOMERS}),
-           (sum(fen) // sum(sales))::BIGINT, sum(petty) / sum(sales), sum(rushed) / sum(sales)
+           (sum(fen) // greatest(sum(sales), 1))::BIGINT,
+           sum(petty) / greatest(sum(sales), 1), sum(rushed) / greatest(sum(sales), 1)
     FROM tallies LEFT JOIN categories USING (merchant) GROUP BY ALL ORDER BY merchant
 """
 

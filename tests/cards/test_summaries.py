@@ -1,15 +1,19 @@
 """Daily summaries save reading old exports again, and never outlive or misstate their source."""
 
+import resource
 from datetime import date
 
+import pyarrow.parquet as pq
 import pytest
 
 from apps.campus.models import Student
 from apps.campus.students import account_for, set_card_consent
-from apps.cards import summaries
+from apps.cards import credits, summaries
+from apps.cards.behaviour import figures_of
 from apps.cards.models import CardFile, Merchant
 from apps.cards.services import classify_types, correct_merchant
 from apps.cards.spending import spending_of
+from apps.cards.store import ALL_DATES
 from apps.portal.backup.files import kept_in
 from apps.tables.services import undo
 from hardship.vocabulary import MealHours
@@ -47,6 +51,58 @@ def test_an_overlap_leaves_the_earlier_summaries_in_use_and_counts_once(load, ke
     assert before < kept()
 
 
+def test_exports_of_the_term_so_far_settle_each_shared_day_once(load, data_dir):
+    for last in (1, 2, 3, 4):
+        load(lunches(*range(1, last + 1)))
+    assert figures(BOTH)["S1"] == (10, 4, 2.5)
+    assert sorted(pq.read_metadata(path).num_rows for path in data_dir.glob("*/*.spending.*")) == [2, 2, 2, 8]
+
+
+def test_a_credit_outdates_only_the_summaries_from_its_day_on(load, kept, monkeypatch):
+    paid = []
+    monkeypatch.setattr(credits, "_sources", [lambda: paid])
+    load(lunches(1, 2))
+    figures(BOTH)
+    before = kept()
+    load(lunches(3, 4) + "S1,2024-09-04 15:00,退款,1.50,\n")
+    assert figures(BOTH)["S1"].spend == 8.5
+    paid.append(("S2", date(2024, 9, 3), 150))
+    assert figures(BOTH)["S1"].spend == 8.5
+    paid.append(("S1", date(2024, 9, 4), 150))
+    assert figures(BOTH)["S1"].spend == 10
+    assert before < kept()
+
+
+def test_a_merchant_with_refunds_alone_has_its_kind(load):
+    load(lunches(1) + "S1,2024-09-01 15:00,退款,90.00,校医院\n")
+    assert figures_of(BOTH, ALL_DATES, MealHours())["daily_spend"].tolist() == [1, 1]
+    assert Merchant.objects.values_list("sales", "customers").get(inferred_kind="health") == (0, 0)
+
+
+@pytest.mark.parametrize("size", [0, 4, 100])
+def test_a_summary_that_was_cut_short_is_made_again(load, data_dir, size):
+    load(lunches(1, 2))
+    before = figures(BOTH)
+    [path] = data_dir.glob("*/*.spending.*")
+    path.write_bytes(path.read_bytes()[:size])
+    assert figures(BOTH) == before
+    assert pq.read_metadata(path).num_rows == 4
+
+
+def test_a_full_disk_is_reported_as_such_and_leaves_nothing(load, kept, data_dir):
+    load(lunches(1, 2))
+    figures(["S2"])
+    before, limits = kept(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        with pytest.raises(OSError, match="File too large"):
+            figures(BOTH)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (kept(), list(data_dir.glob("tmp/*"))) == (before, [])
+    assert figures(BOTH)["S1"] == (3, 2, 1.5)
+
+
 def test_one_summary_serves_any_dates(load, kept):
     load(lunches(1, 2, 3))
     figures(BOTH)
@@ -73,6 +129,23 @@ def test_a_card_table_moves_rows_that_were_already_summarised(load):
     assert set(figures(BOTH)) == set(BOTH)
     load("卡号,学号\nS1,S2\n", kind="card-numbers")
     assert figures(BOTH) == {"S2": (2, 1, 2)}
+
+
+def test_undoing_a_card_table_deletes_the_summaries(office, load, kept, django_capture_on_commit_callbacks):
+    load(lunches(1).replace("学号", "卡号"))
+    upload = load("卡号,学号\nS1,S2\n", kind="card-numbers")
+    figures(BOTH)
+    with django_capture_on_commit_callbacks(execute=True):
+        undo(office, upload)
+    assert kept() == set()
+
+
+def test_a_summary_names_no_student_who_has_no_row_in_it(load, data_dir):
+    """An erasure leaves the summaries of the files in which the student has none."""
+    load(lunches(1))
+    figures([*BOTH, "ABSENT"])
+    [path] = data_dir.glob("*/*.spending.*")
+    assert b"ABSENT" not in path.read_bytes()
 
 
 def test_undo_deletes_the_summaries(office, load, kept, django_capture_on_commit_callbacks):
