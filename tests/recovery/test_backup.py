@@ -222,6 +222,14 @@ def test_a_restore_spares_an_installation_with_data_or_in_use(office, backup, da
         restore(OPERATOR, backup)
 
 
+def test_a_restore_leaves_no_summary_of_the_cards_that_it_replaces(office, backup, data_dir):
+    back_up(OPERATOR, backup)
+    (data_dir / "summaries").mkdir()
+    (data_dir / "summaries" / f"{'0' * 32}.spending.{'0' * 32}.parquet").touch()
+    restore(OPERATOR, backup, replace=True)
+    assert not list(data_dir.glob("summaries/*"))
+
+
 @pytest.mark.parametrize(("after", "is_restored"), [("commit", False), ("own_files", True)])
 def test_a_killed_restore_is_all_or_nothing(after, is_restored, campus, backup, data_dir):
     applicants.start(campus)

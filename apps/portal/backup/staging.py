@@ -17,6 +17,7 @@ from django.utils.translation import gettext, gettext_noop
 from apps.accounts import audit
 from apps.accounts.models import AuditEntry, User
 from apps.accounts.refusal import Refusal
+from apps.cards import stretches
 from apps.portal.backup.archive import FILES, Archive
 from apps.portal.backup.files import is_kept, kept_in
 from apps.privacy import pairing
@@ -77,6 +78,7 @@ def _move_in(staged: Path) -> None:
     if unpacked.exists():
         for name in own_files():
             (settings.DATA_DIR / name).unlink()
+        shutil.rmtree(stretches.folder(), ignore_errors=True)
         unpacked.rename(moving)
     for name in kept_in(moving):
         (settings.DATA_DIR / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
