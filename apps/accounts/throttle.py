@@ -11,11 +11,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-FAILURES_A_MINUTE = 200
+# A flood is so many failures among the latest attempts: few enough for a slow server to reach in a minute.
+FAILURES, ATTEMPTS = 30, 40
 MINUTE = 60
 TOO_MANY = _("Too many requests, so this one was not carried out. Try again in a minute.")
 
-_failed_at: deque[float] = deque(maxlen=FAILURES_A_MINUTE)
+_latest: deque[tuple[float, bool]] = deque(maxlen=ATTEMPTS)  # When each was tried, and whether it failed.
 _turn = threading.Lock()
 
 
@@ -28,23 +29,24 @@ def rationed(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRespons
     """While sign-ins fail in a flood, try one at a time, so that they cannot take every thread and core.
 
     Locking accounts does not stop one that changes its username, and a campus shares a few addresses.
-    Only failures count, so a lecture hall that signs in together is not turned away.
+    A lecture hall that signs in together mostly succeeds, so it is not turned away.
     """
+
+    def tried(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        response = view(request, **arguments)
+        _latest.append((time.monotonic(), not request.user.is_authenticated))
+        return response
 
     @wraps(view)
     def attempt(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not _is_flooded():
-            response = view(request, **arguments)
-        elif _turn.acquire(blocking=False):
-            try:
-                response = view(request, **arguments)
-            finally:
-                _turn.release()
-        else:
-            response = too_many(request, MINUTE)
-        if not request.user.is_authenticated:
-            _failed_at.append(time.monotonic())
-        return response
+            return tried(request, **arguments)
+        if not _turn.acquire(blocking=False):
+            return too_many(request, MINUTE)
+        try:
+            return tried(request, **arguments)
+        finally:
+            _turn.release()
 
     return attempt
 
@@ -56,4 +58,6 @@ def too_many(request: HttpRequest, seconds: int) -> HttpResponse:
 
 
 def _is_flooded() -> bool:
-    return len(_failed_at) == _failed_at.maxlen and time.monotonic() - _failed_at[0] < MINUTE
+    since = time.monotonic() - MINUTE
+    # A copy, since other threads are adding to it.
+    return sum(failed for at, failed in _latest.copy() if at > since) >= FAILURES

@@ -71,9 +71,12 @@ def test_a_new_password_lifts_the_lock(member, office, settings):
 
 
 def test_a_flood_of_failures_is_tried_one_at_a_time(member, browse, monkeypatch):
-    monkeypatch.setattr(throttle, "_failed_at", deque(maxlen=3))
+    monkeypatch.setattr(throttle, "_latest", deque(maxlen=4))
+    monkeypatch.setattr(throttle, "FAILURES", 3)
     with throttle._turn:  # As while another attempt is being checked.
-        assert [sign_in("member", PASSWORD).status_code for _ in range(4)] == [302] * 4
+        # A crowd's typing mistakes are no flood, however many they come to.
+        assert [sign_in("member", typed).status_code for typed in ("wrong", PASSWORD) * 4] == [200, 302] * 4
+        assert sign_in("member", PASSWORD).status_code == 302
         assert [sign_in(f"guess{at}", "wrong").status_code for at in range(4)] == [200, 200, 200, 429]
         assert "Try again in a minute" in sign_in("member", PASSWORD).text
         assert Client().get(reverse("accounts:sign_in")).status_code == 200
