@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -12,6 +14,9 @@ from django.core.management import execute_from_command_line
 from aidportal.logs import cover_the_terminal
 from aidportal.state import data_folder
 
+# Those of Django and Axes that the manual tells an office to run.
+ACCOUNT_COMMANDS = ("changepassword", "createsuperuser", "axes_reset_username")
+
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "aidportal.settings"
@@ -19,11 +24,13 @@ def main() -> None:
     os.umask(0o077)
     cover_the_terminal()
     collect_garbage_seldom()
-    if sys.argv[1:2] == ["demo"]:
+    command = next(iter(sys.argv[1:]), "")
+    if command == "demo":
         _isolate_demo()
     try:
         _set_up()
-        execute_from_command_line(["aidportal", *sys.argv[1:]])
+        with _database() if command in ACCOUNT_COMMANDS else nullcontext():
+            execute_from_command_line(["aidportal", *sys.argv[1:]])
     except OSError as error:
         sys.exit(f"aidportal: {error}")
 
@@ -41,6 +48,19 @@ def _set_up() -> None:
         django.setup()
     except (ImproperlyConfigured, ValueError) as error:
         sys.exit(f"aidportal: a setting in the environment cannot be used: {error}")
+
+
+@contextmanager
+def _database() -> Iterator[None]:
+    """Made or upgraded first, as for our own commands."""
+    from apps.accounts.refusal import Refusal
+    from apps.portal.installation import in_use
+
+    try:
+        with in_use():
+            yield
+    except Refusal as refusal:
+        sys.exit(f"aidportal: {refusal}")
 
 
 def _isolate_demo() -> None:

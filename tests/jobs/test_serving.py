@@ -127,3 +127,10 @@ def test_a_command_loads_no_more_than_it_needs(folder):
     loaded = {line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()}
     assert "apps.privacy.erasure.services" in loaded
     assert not {"cas", "celery", "numpy", "python_calamine", "rest_framework"} & loaded
+
+
+def test_an_admin_can_be_made_before_the_server_has_ever_run(tmp_path):
+    command = [*AIDPORTAL, "createsuperuser", "--noinput", "--username", "office"]
+    ended = subprocess.run(command, env=environment(tmp_path), capture_output=True, text=True, check=False)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert "created successfully" in ended.stdout

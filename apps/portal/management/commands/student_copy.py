@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
+from django.utils.translation import gettext
 
 from apps.accounts.models import User
 from apps.campus.students import student_numbered
@@ -20,3 +21,4 @@ class Command(PortalCommand):
         content = full_copy(User.operator(), student_numbered(options["number"]))
         with options["to"].open("xb") as file:
             file.write(content)
+        self.stdout.write(gettext("Wrote %(file)s") % {"file": options["to"]})
