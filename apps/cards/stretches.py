@@ -5,6 +5,7 @@ A summary can always be worked out again, so it is in no backup, and goes as soo
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +18,24 @@ from apps.cards.models import CardFile
 
 Stretches = dict[tuple[CardFile, ...], list[str]]
 
+# A month in more stretches than this, as with daily exports, is taken whole: each costs a query and a file.
+MOST_IN_A_MONTH = 12
+
 
 def stretches(files: Iterable[CardFile]) -> Stretches:
+    """Each day once, under files that include all which hold it, oldest first."""
     holding = defaultdict(list)
     for file in files:
         for day in file.rows_by_day:
             holding[day].append(file)
     found = defaultdict(list)
-    for day in sorted(holding):
-        found[tuple(holding[day])].append(day)
+    for _month, days in groupby(sorted(holding), key=lambda day: day[:7]):
+        holders = {day: tuple(holding[day]) for day in days}
+        if len(distinct := set(holders.values())) > MOST_IN_A_MONTH:
+            together = sorted(set(chain(*distinct)), key=lambda file: file.pk)
+            holders = dict.fromkeys(holders, tuple(together))
+        for day, each in holders.items():
+            found[each].append(day)
     return found
 
 

@@ -5,7 +5,7 @@ Each is named for all that it was worked out from, so a stale one is never found
 
 import os
 import shutil
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
@@ -15,6 +15,7 @@ import duckdb
 from django.conf import settings
 
 from apps.cards.holdings import digest
+from apps.cards.models import CardFile
 from apps.cards.store import ALL_DATES, connect
 from apps.cards.stretches import Shelf, folder, stretches, tidy
 from apps.cards.transactions import Days, Transactions
@@ -46,10 +47,8 @@ def summarised(
         try:
             for files, days in stretches(transactions.files).items():
                 if wanted := [day for day in days if first <= day <= last]:
-                    # A file's own summary has all its days, so that it stays in use when another overlaps it.
-                    covered = days if files[1:] else sorted(files[0].rows_by_day)
                     stem = f"{shelf.label(files)}.{name}"
-                    parts[maker.fetch(dict.fromkeys(files, covered), stem, Path(scratch))] = wanted
+                    parts[maker.fetch(_covered(files, days), stem, Path(scratch))] = wanted
         finally:
             # A student may have withdrawn, or been erased, meanwhile.
             if maker.has_worked:
@@ -88,6 +87,13 @@ class _Maker:
             self.has_worked = True
         self._con.execute(self._transactions.script(days))
         return self._query
+
+
+def _covered(files: Sequence[CardFile], days: Collection[str]) -> Days:
+    """A file's own summary has all its days, so that it stays in use when a later export overlaps it."""
+    if len(files) == 1:
+        return {files[0]: files[0].rows_by_day}
+    return {file: file.rows_by_day.keys() & days for file in files}
 
 
 def _read(con: duckdb.DuckDBPyConnection, parts: Mapping[Path, list[str]]) -> str:

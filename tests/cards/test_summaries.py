@@ -58,6 +58,15 @@ def test_exports_of_the_term_so_far_settle_each_shared_day_once(load, data_dir):
     assert sorted(pq.read_metadata(path).num_rows for path in data_dir.glob("*/*.spending.*")) == [2, 2, 2, 8]
 
 
+def test_a_month_of_daily_exports_has_one_summary(load, kept):
+    load(lunches(1, 2, 20) + "S1,2024-10-01 12:00,消费,100.00,食堂\n")
+    for day in range(2, 15):
+        load(lunches(day))
+    assert figures(BOTH)["S1"] == (225, 16, 14.06)
+    assert Merchant.objects.get().sales == 31
+    assert len([name for name in kept() if "spending" in name]) == 2
+
+
 def test_a_credit_outdates_only_the_summaries_from_its_day_on(load, kept, monkeypatch):
     paid = []
     monkeypatch.setattr(credits, "_sources", [lambda: paid])
