@@ -99,3 +99,13 @@ def test_the_office_opens_and_closes_applications(campus, browse):
     for button in ("open", "close"):
         browse(campus.office).post(reverse("questionnaires:intake", args=[campus.round.pk]), {button: ""})
         assert is_accepting(campus.round) == (button == "open")
+
+
+def test_a_note_that_could_not_be_sent_is_given_back(campus, browse):
+    start(campus)
+    submit(campus)
+    send_back(campus)
+    given = {"note": "Attach the <certificate>.", "revision": stored(campus).revision}
+    page = browse(campus.counsellor).post(url("return", campus), given, follow=True).text
+    assert "Only a submitted application" in page
+    assert "It said: Attach the &lt;certificate&gt;." in page

@@ -30,7 +30,13 @@ def reveal(request: SignedInRequest, pk: int) -> HttpResponse:
 @staff_only
 def send_back(request: SignedInRequest, pk: int) -> HttpResponse:
     enrolment, note = visible_enrolment(request, pk), request.POST.get("note", "")
-    services.return_for_correction(request.user, enrolment, note, revision=SeenForm(request.POST).seen)
+    try:
+        services.return_for_correction(request.user, enrolment, note, revision=SeenForm(request.POST).seen)
+    except Refusal:
+        # The page that they go back to may no longer have the form.
+        if note := note.strip()[: services.LONGEST_NOTE]:
+            messages.info(request, gettext("Your note was not sent. It said: %(note)s") % {"note": note})
+        raise
     messages.success(request, gettext("Returned. The student sees your note when they next sign in."))
     return back(request)
 
