@@ -9,25 +9,21 @@ from tempfile import TemporaryDirectory
 from benchmarks.speed.measuring import measure
 
 # Each is a module of this package, with a function `compare(work: Path) -> None`.
-USUAL_PARTS = ["imports", "features", "run", "week", "ffm", "forest", "pages"]
-LONG_PARTS = ["tables", "tasks", "tenfold"]
+PARTS = ["imports", "features", "run", "week", "tenfold", "ffm", "forest", "pages", "tables", "tasks"]
 
 
 def main() -> None:
-    parts = USUAL_PARTS + LONG_PARTS
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("--work", type=Path, metavar="FOLDER", help="keeps generated inputs for the next run")
-    parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; default: {', '.join(USUAL_PARTS)}"
-    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default: all")
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(parts):
+    if unknown := set(options.parts) - set(PARTS):
         parser.error(f"No such part: {', '.join(sorted(unknown))}.")
     with TemporaryDirectory() as temporary:
         work = (options.work or Path(temporary)).resolve()
         work.mkdir(parents=True, exist_ok=True)
         _compile_libraries(work)
-        for part in options.parts or USUAL_PARTS:
+        for part in options.parts or PARTS:
             import_module(f"benchmarks.speed.{part}").compare(work)
 
 

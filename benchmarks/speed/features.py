@@ -8,11 +8,12 @@ from benchmarks.speed.measuring import Cost, call, heading, judge, show
 
 
 def compare(work: Path) -> None:
-    export = inputs.campus(work) / "cards.csv"
-    heading("From the export to behaviour features")
-    theirs = show("pandas, Ma's features and circles", call("with_pandas.features", export)[0])
-    imported, measured = import_and_measure(work, export)
-    judge("times as fast", theirs.seconds / (imported.seconds + measured.seconds), least=2)
+    for students in (inputs.COLLEGE, inputs.STUDENTS):
+        export = inputs.campus(work, students=students) / "cards.csv"
+        heading(f"From {inputs.rows_in(export):,} rows to behaviour features")
+        theirs = show("pandas, Ma's features and circles", call("with_pandas.features", export)[0])
+        imported, measured = import_and_measure(work, export)
+        judge("times as fast", theirs.seconds / (imported.seconds + measured.seconds), least=2)
 
 
 def import_and_measure(work: Path, export: Path) -> tuple[Cost, Cost]:

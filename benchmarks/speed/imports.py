@@ -8,7 +8,11 @@ from benchmarks.speed.measuring import Cost, call, heading, judge, show
 
 
 def compare(work: Path) -> None:
-    campus = inputs.campus(work)
+    for students in (inputs.COLLEGE, inputs.STUDENTS):
+        _compare_on(work, inputs.campus(work, students=students))
+
+
+def _compare_on(work: Path, campus: Path) -> None:
     export = campus / "cards.csv"
     for encoding, path, target in (("gbk", export, 2), ("utf-8", inputs.in_utf8(export), 3)):
         heading(f"Importing {inputs.rows_in(path):,} rows in {encoding.upper()}")

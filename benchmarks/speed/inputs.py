@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.speed.measuring import measure
 
-STUDENTS = 25_000
+COLLEGE, STUDENTS = 2_000, 25_000
 LAST_DAY = date(2025, 12, 21)
 ROUND = "2025-2026"
 # About 8.16 million rows, as in the MD-KNN paper's semester.

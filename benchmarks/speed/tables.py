@@ -15,7 +15,7 @@ WORD_MARKS = {"优秀": "95", "良好": "85", "中等": "75", "及格": "65"}
 
 
 def compare(work: Path) -> None:
-    for students in (2_000, inputs.STUDENTS):
+    for students in (inputs.COLLEGE, inputs.STUDENTS):
         campus = inputs.campus(work, students=students)
         for suffix in (".csv", ".xlsx"):
             heading(f"Importing {students:,} students' tables from {suffix}")
