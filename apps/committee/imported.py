@@ -1,19 +1,25 @@
 """Keeping a round's listings in step with the imports that stand."""
 
+from django.db.models import QuerySet
+
 from apps.campus.imports.known import batches
 from apps.campus.models import Round
-from apps.committee.models import CommitteeList, ImportedLevel, Listing
+from apps.committee.models import CommitteeList, ImportedLevel, ImportedList, Listing
 from apps.committee.signals import levels_imported
+
+
+def standing_lists(round: Round) -> QuerySet[ImportedList]:
+    """The latest corrected full list, or else the first, and all since."""
+    lists = round.imported_lists.all()
+    latest_full = lists.filter(replaces_earlier=True).last()
+    return lists.filter(pk__gte=latest_full.pk) if latest_full else lists
 
 
 def rebuild_listings(round: Round) -> None:
     """Every write is conditional on `decided`, so a decision made meanwhile is safe too."""
-    lists = round.imported_lists.all()
-    imported = lists.exists()
+    imported = round.imported_lists.exists()
     CommitteeList.objects.update_or_create(round=round, defaults={"imported": imported})
-    if latest_full := lists.filter(replaces_earlier=True).last():
-        lists = lists.filter(pk__gte=latest_full.pk)
-    entries = ImportedLevel.objects.filter(source__in=lists).order_by("source_id")
+    entries = ImportedLevel.objects.filter(source__in=standing_lists(round)).order_by("source_id")
     wanted = {
         enrolment: level
         for enrolment, level in dict(entries.values_list("enrolment", "level")).items()
