@@ -10,6 +10,7 @@ Answers are a dictionary by question key, from which whatever was not answered i
     attachment       a list of `Attachment` IDs
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -32,6 +33,11 @@ class Kind(TextChoices):
     ATTACHMENT = "attachment", _("Attachment")
 
 
+# How many characters, members or files a question takes unless the office says, and the most that it may say.
+SIZES = {Kind.TEXT: (500, 5000), Kind.MEMBERS: (15, 30), Kind.ATTACHMENT: (6, 20)}
+CHINESE = re.compile("[一-鿿]")
+
+
 class Mark(TextChoices):
     """What a question means to the checks, whatever its key or wording."""
 
@@ -49,6 +55,11 @@ class Words:
 
     zh: str = ""
     en: str = ""
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        """In the one language that it is written in."""
+        return cls(zh=text) if CHINESE.search(text) else cls(en=text)
 
     def __str__(self) -> str:
         return (self.zh or self.en) if (get_language() or "").startswith("zh") else (self.en or self.zh)
@@ -100,7 +111,7 @@ class Question:
     @property
     def most(self) -> int:
         """How many characters, members or files it takes."""
-        usual, ceiling = {Kind.MEMBERS: (15, 30), Kind.ATTACHMENT: (6, 20)}.get(self.kind, (500, 5000))
+        usual, ceiling = SIZES.get(self.kind, SIZES[Kind.TEXT])
         return min(int(self.maximum or usual), ceiling)
 
     def is_asked(self, answers: Mapping[str, Any]) -> bool:

@@ -8,10 +8,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from apps.questionnaires.definition import Condition, Form, Kind, Mark, Option, Question, Words
+from apps.questionnaires.definition import SIZES, Condition, Form, Kind, Mark, Option, Question, Words
 from apps.questionnaires.office.editing import Place, new_key, stamp
 from apps.questionnaires.office.forms.wording import WordingForm
-from apps.questionnaires.office.imports.inference import words
 from apps.questionnaires.office.sensitive import concern_in_question
 
 MAX_OPTIONS, MAX_STEPS = 100, 11
@@ -20,10 +19,10 @@ MARKS = {
     Kind.NUMBER: (Mark.FAMILY_SIZE, Mark.FAMILY_PART, Mark.INCOME),
     Kind.MULTIPLE: (Mark.SPECIAL_GROUPS,),
 }
-LIMITS = {
-    Kind.TEXT: (_("Most characters"), 5000),
-    Kind.MEMBERS: (_("Most members"), 30),
-    Kind.ATTACHMENT: (_("Most files"), 20),
+SIZE_LABELS = {
+    Kind.TEXT: _("Most characters"),
+    Kind.MEMBERS: _("Most members"),
+    Kind.ATTACHMENT: _("Most files"),
 }
 OPTION_PARTS = ("order", "zh", "en", "remove")
 
@@ -135,8 +134,8 @@ class QuestionForm(WordingForm):
     def _limit_fields(self) -> dict[str, forms.Field]:
         kind = self.question.kind
         fields: dict[str, forms.Field] = {}
-        if kind in LIMITS:
-            label, most = LIMITS[kind]
+        if kind in SIZES:
+            label, (_usual, most) = SIZE_LABELS[kind], SIZES[kind]
             fields["maximum"] = forms.IntegerField(label=label, required=False, min_value=1, max_value=most)
         for name, label in (("minimum", _("Lowest value")), ("maximum", _("Highest value"))):
             if kind == Kind.NUMBER:
@@ -184,7 +183,7 @@ class QuestionForm(WordingForm):
                 yield Option(option.key, self.words(f"{name}.zh", f"{name}.en"))
         for line in filter(str.strip, data.get("new_options", "").splitlines()):
             first, bar, second = map(str.strip, line.replace("｜", "|").partition("|"))
-            yield Option(new_key(), Words(first, second) if bar else words(first))
+            yield Option(new_key(), Words(first, second) if bar else Words.of(first))
 
 
 def _about(sentence: str, question: Question) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from apps.questionnaires.definition import Kind, Mark, Option, Question, Words
+from apps.questionnaires.definition import CHINESE, Kind, Mark, Option, Question, Words
 from apps.questionnaires.office.digests import digest
 from apps.questionnaires.office.imports.columns import Column
 from apps.questionnaires.office.imports.spelling import NO, YES, number, plain, plain_title, says_none
@@ -12,18 +12,13 @@ from apps.questionnaires.office.sensitive import Concern, concern_in_column
 
 IMPORTED = "column_"  # Starts the key of such a question.
 MAX_OPTIONS = 60
-_CHINESE = re.compile("[一-鿿]")
-
-
-def words(text: str) -> Words:
-    return Words(zh=text) if _CHINESE.search(text) else Words(en=text)
 
 
 def options_from(texts: Iterable[str]) -> tuple[Option, ...]:
     """Keys come from the wording, so that the same answer has the same key in every file and round."""
     found: dict[str, Option] = {}
     for text in sorted(texts, key=_natural):
-        found.setdefault(plain(text), Option(digest(plain(text))[:8], words(text)))
+        found.setdefault(plain(text), Option(digest(plain(text))[:8], Words.of(text)))
     return tuple(found.values())
 
 
@@ -55,7 +50,7 @@ def infer(
     question = Question(
         key,
         kind,
-        words(column.title),
+        Words.of(column.title),
         options=options_from(texts) if kind in (Kind.CHOICE, Kind.MULTIPLE) else (),
         maximum=5000 if kind == Kind.TEXT else None,
         for_models=concern is None,
@@ -79,7 +74,7 @@ def _is_number(column: Column) -> bool:
 
 def _is_free_text(ticks: Counter[str]) -> bool:
     once = [text for text, count in ticks.items() if count == 1]
-    is_story = any(len(text) + 3 * len(_CHINESE.findall(text)) > 100 for text in once)
+    is_story = any(len(text) + 3 * len(CHINESE.findall(text)) > 100 for text in once)
     return not 0 < len(ticks) <= MAX_OPTIONS or is_story or len(once) > max(7, len(ticks) / 2)
 
 
