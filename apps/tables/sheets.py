@@ -105,8 +105,9 @@ class TextSheet(Sheet):
         return start[: max(start.rfind(b"\n"), start.rfind(b"\r")) + 1] or start
 
     def _encoding(self, start: bytes, ask: Asker) -> str:
+        """A few rare Chinese names among English pass for Western text, so the office confirms that."""
         encodings = text.encodings_of(start)
-        if len(encodings) < 2:
+        if encodings != ["cp1252", "gb18030"]:
             return next(iter(encodings), "")
         word = next(word for word in re.split(rb"[\s,;\0]", start) if not word.isascii())
         question = _("The letters in %(file)s can be read in two ways. Which is right?")

@@ -2,9 +2,7 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import chardet
 from django.utils.translation import gettext
@@ -22,33 +20,19 @@ _CODECS = {
     "gb18030": "gb18030",
     "cp1252": "cp1252",
 }
-_CHINESE_WORD = re.compile("(?<![A-Za-z])[一-鿿]+(?![A-Za-z])")
 
 
 def encodings_of(start: bytes) -> list[str]:
-    """The likeliest and, if the text is too short to be sure, its rival. None fits a binary file."""
-    found = chardet.detect(
+    """Those that fit, the likeliest first. None fits a file that is not text."""
+    found = chardet.detect_all(
         start.replace(b"\0", b" "),  # Fixed-width exports pad their cells with these.
+        ignore_threshold=True,
         max_bytes=len(start) + 1,
         include_encodings=_CODECS,
         compat_names=False,
         no_match_encoding=None,
-    )["encoding"]
-    return [*filter(None, (_CODECS.get(found or ""), _rival(start, found)))]
-
-
-def _rival(start: bytes, found: str | None) -> str | None:
-    """In a few names, Chinese and accents pass for each other: 雷玥 for À×«h, or in UTF-8 毛平 for ëƽ."""
-    with suppress(UnicodeDecodeError):
-        match found:
-            case "gb18030" if not _CHINESE_WORD.search(start.decode("gb18030")):
-                return "cp1252"
-            case "cp1252" if _CHINESE_WORD.search(start.decode("gb18030")):
-                return "gb18030"
-            # UTF-8's own Chinese has these bytes, and its Cyrillic or Greek would be too rare for GB2312.
-            case "utf-8" if not re.search(rb"[\xe0-\xff]", start):
-                return "gb18030" if _CHINESE_WORD.search(start.decode("gb2312")) else None
-    return None
+    )
+    return [_CODECS[each["encoding"]] for each in found if each["encoding"]]
 
 
 def decode(raw: bytes, encoding: str, file: str, first_line: int) -> str:
