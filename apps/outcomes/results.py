@@ -14,14 +14,14 @@ from apps.accounts.models import Role, User
 from apps.accounts.notifications import notify
 from apps.campus.models import Enrolment, Level, Round
 from apps.campus.rounds import hold_open
-from apps.committee.models import Listing
+from apps.committee.models import CommitteeList, Listing
 from apps.outcomes.models import Release
 from apps.questionnaires.applying.rules import require_over
 from apps.questionnaires.evidence import describe
-from apps.questionnaires.models import COUNTED
+from apps.questionnaires.models import COUNTED, Application
 from apps.review.course import final_decision
 from apps.screening import wording
-from apps.screening.applicants import left_out
+from apps.screening.applicants import left_out, undecided
 
 APPLIED = Q(application__status__in=COUNTED)
 RECOGNISED = Q(listing__level__isnull=False)
@@ -40,6 +40,12 @@ def with_result(round: Round) -> QuerySet[Enrolment]:
     return round.enrolments.filter(settled)
 
 
+def without_result(round: Round) -> QuerySet[Application]:
+    """Before the release, only those who would still have none after it."""
+    untold = round.is_open and is_released(round)
+    return undecided(round) | left_out(round) if untold else undecided(round)
+
+
 def is_released(round: Round) -> bool:
     return Release.objects.filter(round=round).exists()
 
@@ -48,6 +54,8 @@ def is_released(round: Round) -> bool:
 def release(actor: User, round: Round, answer_days: int | None = None) -> None:
     """From now on each student sees their result as soon as it is final. Again, this only sets the days."""
     require(actor, Role.OFFICE)
+    if round.is_open:
+        hold_open(round)
     settings: dict[str, Any] = {"answer_days": answer_days} if answer_days else {}
     _, created = Release.objects.update_or_create(round=round, defaults=settings)
     if created:
@@ -73,6 +81,8 @@ def tell_left_out(actor: User, round: Round) -> int:
 
 def _list_as_not_recognised(round: Round) -> list[int]:
     """Nobody decided these here, so a corrected list can still recognise them."""
+    # An import holds this row too. Without taking turns, it would lose a level to a row written here.
+    CommitteeList.objects.select_for_update().filter(round=round).first()
     ids = list(left_out(round).values_list("enrolment", flat=True))
     Listing.objects.bulk_create((Listing(enrolment_id=pk) for pk in ids), ignore_conflicts=True)
     return ids

@@ -9,7 +9,7 @@ from apps.campus.models import Round
 from apps.cards.holdings import latest_year
 from apps.committee.listing import rounds_with_complete_list
 from apps.questionnaires.evidence import applications_in
-from apps.screening.applicants import undecided
+from apps.screening.applicants import unlabelled
 from apps.screening.models import Options
 from apps.screening.versions import input_versions
 from hardship.settings import Settings
@@ -112,7 +112,7 @@ def _members(round: Round, taught_by: Round | None, settings: Settings) -> list[
 
 def labels_of(round: Round, levels: int) -> dict[str, tuple[int, bool]]:
     """An earlier round may have had more levels than this one."""
-    rows = round.enrolments.exclude(pk__in=undecided(round).values("enrolment")).values_list(
+    rows = round.enrolments.exclude(pk__in=unlabelled(round).values("enrolment")).values_list(
         "student__number", "listing__level__rank", "listing__prompted"
     )
     return {number: (min(rank or 0, levels), bool(prompted)) for number, rank, prompted in rows}

@@ -7,10 +7,12 @@ from apps.committee.listing import mark_complete
 from apps.outcomes.appeals import appeal, may_answer
 from apps.outcomes.results import OwnResult, release, result_for_student, tell_left_out
 from apps.outcomes.waiting import waiting_for
+from apps.questionnaires.applying.services import return_for_correction, withdraw
 from apps.review.queue import Queue
 from apps.review.stages import default_stages, save_stages
 from apps.screening.applicants import undecided
 from apps.screening.inputs import labels_of
+from apps.screening.models import Options
 from apps.tables.services import undo
 from tests.outcomes.steps import apply, decide
 from tests.runs import give_level
@@ -34,7 +36,7 @@ def test_closing_a_round_rejects_nobody(campus, browse):
 def test_an_imported_list_has_the_last_word_on_those_whom_nobody_reviewed(campus):
     save_stages(campus.office, campus.round, default_stages(campus.round))
     apply(campus, campus.own), apply(campus, campus.other)
-    give_level(campus.classless, 1)
+    import_list(campus, "S2,困难", "S3,不困难")
     decide(campus.counsellor, campus.own, 3)
     release(campus.office, campus.round)
 
@@ -68,8 +70,7 @@ def test_a_list_turns_down_nobody_whom_the_committee_may_not_have_seen(campus, w
     application = apply(campus, campus.own)
     import_list(campus, "S2,困难")
     if why == "applied afterwards":
-        application.submitted_at = timezone.now()
-        application.save()
+        submit_now(application)
     else:
         mark_complete(campus.office, campus.round, complete=False)
     release(campus.office, campus.round)
@@ -77,6 +78,73 @@ def test_a_list_turns_down_nobody_whom_the_committee_may_not_have_seen(campus, w
     assert result_for_student(campus.own) is None
     assert list(undecided(campus.round)) == [application]
     assert "S1" not in labels_of(campus.round, 3)
+
+
+@pytest.mark.parametrize(
+    ("placement", "rulings", "is_told"),
+    [
+        ({"college": None}, {}, False),
+        ({"entry_year": 2024}, {}, False),
+        ({"entry_year": None}, {}, False),
+        ({}, {"2023": False}, False),
+        ({"entry_year": 2024}, {"2024": True}, True),
+        ({"entry_year": None}, {"": True}, True),
+    ],
+)
+def test_a_list_turns_down_nobody_from_a_group_that_it_does_not_cover(campus, placement, rulings, is_told):
+    own, elsewhere = apply(campus, campus.own), apply(campus, campus.other)
+    campus.round.enrolments.filter(pk=campus.own.pk).update(**placement)
+    Options.objects.create(round=campus.round, assessed=rulings)
+    import_list(campus, "S2,困难")
+    release(campus.office, campus.round)
+
+    assert result_for_student(campus.own) == (OwnResult(None) if is_told else None)
+    assert result_for_student(campus.other) is None
+    assert set(undecided(campus.round)) == ({elsewhere} if is_told else {own, elsewhere})
+    assert Queue(campus.outsider, campus.round).count("waiting") == 1
+
+
+def submit_now(application):
+    application.status, application.submitted_at = "submitted", timezone.now()
+    application.save()
+
+
+def test_a_supplement_does_not_turn_down_those_who_applied_since_the_list(campus):
+    import_list(campus, "S2,困难", "S3,困难")
+    submit_now(apply(campus, campus.own))
+    import_list(campus, "S2,特别困难", answers={"earlier": "add"})
+    release(campus.office, campus.round)
+    assert result_for_student(campus.own) is None
+
+
+@pytest.mark.parametrize("how", ["withdrawn", "returned"])
+def test_a_new_application_from_one_who_was_left_out_is_reviewed(campus, how):
+    application = apply(campus, campus.own)
+    import_list(campus, "S2,困难")
+    release(campus.office, campus.round)
+    if how == "withdrawn":
+        withdraw(campus.student, campus.own)
+    else:
+        return_for_correction(campus.counsellor, campus.own, "Add your income.", revision=0)
+        assert result_for_student(campus.own) == OwnResult(None)
+    campus.counsellor.notifications.all().delete()
+    submit_now(application)
+
+    assert result_for_student(campus.own) is None
+    assert list(Queue(campus.counsellor, campus.round).ids("waiting")) == [campus.own.pk]
+    assert campus.counsellor.notifications.exists()
+
+
+def test_undoing_one_colleges_list_takes_back_what_it_said_of_the_left_out(campus):
+    apply(campus, campus.own)
+    import_list(campus, "S3,困难")
+    mistaken = import_list(campus, "S2,困难", answers={"earlier": "add"})
+    release(campus.office, campus.round)
+    assert result_for_student(campus.own) == OwnResult(None)
+    undo(campus.office, mistaken)
+
+    assert result_for_student(campus.own) is None
+    assert Queue(campus.counsellor, campus.round).count("waiting") == 1
 
 
 def test_a_list_imported_after_the_release_is_news_to_those_whom_it_changes(campus):
@@ -99,6 +167,7 @@ def test_after_the_release_the_office_says_when_the_left_out_are_told(campus, br
     upload = import_list(campus, "S2,困难")
     assert (result_for_student(campus.own), has_news(campus)) == (None, False)
     assert [each.count for each in waiting_for(campus.office, campus.round)] == [1]
+    assert "without a result: 1 of 1" in browse(campus.counsellor).get(reverse("outcomes:index")).text
 
     browse(campus.office).post(reverse("outcomes:tell_left_out", args=[campus.round.pk]))
     assert (result_for_student(campus.own), has_news(campus)) == (OwnResult(None), True)

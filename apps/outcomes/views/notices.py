@@ -17,7 +17,7 @@ from apps.outcomes.forms import NoticeForm, ReleaseForm
 from apps.outcomes.models import Circle, Detail, Notice
 from apps.questionnaires.evidence import applications_in
 from apps.review.views.refusals import refusals_on
-from apps.screening.applicants import left_out, undecided
+from apps.screening.applicants import left_out
 
 
 @staff_only
@@ -97,7 +97,7 @@ def _index(request: SignedInRequest, round: Round, form: NoticeForm) -> HttpResp
         "round": round,
         "released": results.is_released(round),
         "applicants": applications_in(round).filter(own).count(),
-        "undecided": undecided(round).filter(own).count(),
+        "undecided": results.without_result(round).filter(own).count(),
         "notice": round.notices.up().first(),
         "readable": notices.up_for(request.user, round),
         "earlier": round.notices.exclude(pk__in=Notice.objects.up()),

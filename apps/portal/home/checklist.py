@@ -13,12 +13,11 @@ from apps.campus.models import College, Round, SchoolClass, Status, Student
 from apps.cards.holdings import holdings
 from apps.committee.listing import rounds_with_complete_list
 from apps.committee.models import Listing
-from apps.outcomes.results import is_released
+from apps.outcomes.results import is_released, without_result
 from apps.questionnaires.evidence import applications_in
 from apps.questionnaires.versions import is_accepting
 from apps.review.counts import Counts
 from apps.review.queue import Queue
-from apps.screening.applicants import undecided
 from apps.screening.report import changed_inputs
 from apps.screening.services import latest_job
 
@@ -157,7 +156,7 @@ def _run(queue: Queue) -> Step:
 
 
 def _review(queue: Queue) -> Step:
-    flags, cases = Counts(queue).still_to_see, undecided(queue.round).count()
+    flags, cases = Counts(queue).still_to_see, without_result(queue.round).count()
     if queue.run or cases:
         detail = gettext(
             "Applicants without a result: %(cases)s. Flagged students still to be seen: %(flags)s."
