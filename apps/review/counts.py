@@ -40,26 +40,27 @@ class Counts(Mapping[str, int]):
         return self._known[view]
 
     @property
-    def flagged(self) -> set[int]:
-        return self._flagged["flagged"]
+    def flagged_ids(self) -> set[int]:
+        return self._by_view["flagged"]
 
     @property
     def still_to_see(self) -> int:
-        return len(self._flagged["todo"] | self._flagged["later"])
+        return len(self._by_view["todo"] | self._by_view["later"])
 
     def _count(self, view: str) -> int:
         if self.queue.is_veiled and view in REVEALING:
             return self.queue.count(view)
         if view in OF_FLAGS:
-            return len(self._flagged[view])
+            return len(self._by_view[view])
         if view in OF_STUDENTS:
             return self._sizes[view]
         if view == "agreed":
-            return len((self._suggested & self.listed.keys()) - self.flagged)
-        return len(self.listed) if view == "listed" else self.queue.count(view)
+            return len((self._suggested & self.listed_ranks.keys()) - self.flagged_ids)
+        return len(self.listed_ranks) if view == "listed" else self.queue.count(view)
 
     @cached_property
-    def _flagged(self) -> dict[str, set[int]]:
+    def _by_view(self) -> dict[str, set[int]]:
+        """The members of each view in `OF_FLAGS`."""
         by_flag, by_state = defaultdict(set), defaultdict(set)
         for pk, flag, state in self.queue.flags.rows():
             if pk not in self._gone:
@@ -73,8 +74,8 @@ class Counts(Mapping[str, int]):
         }
 
     @cached_property
-    def listed(self) -> dict[int, int]:
-        """Each one's level, by rank."""
+    def listed_ranks(self) -> dict[int, int]:
+        """By enrolment ID."""
         rows = self.queue.listings().values_list("enrolment", "level__rank")
         return {pk: rank for pk, rank in rows if pk not in self._gone}
 

@@ -17,8 +17,8 @@ def pane_ids(queue: Queue, counts: Counts) -> tuple[list[int], list[int]]:
         ids = queue.in_order(view, foremost[:ROWS]) if len(foremost) >= ROWS else queue.ids(view)
         return list(ids[:ROWS])
 
-    highest = max(counts.listed.values(), default=0)
+    highest = max(counts.listed_ranks.values(), default=0)
     return (
-        first("listed", [pk for pk in head if counts.listed.get(pk) == highest]),
-        first("flagged", [pk for pk in head if pk in counts.flagged]),
+        first("listed", [pk for pk in head if counts.listed_ranks.get(pk) == highest]),
+        first("flagged", [pk for pk in head if pk in counts.flagged_ids]),
     )

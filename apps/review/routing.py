@@ -38,7 +38,7 @@ def _unsettled_applicant() -> Q:
 
 
 def waiting_for(user: User, stages: Sequence[Stage]) -> Q:
-    """Among the cases that the user can see."""
+    """Among the cases that the user can see. Going up the roles, each passes on those it has nobody for."""
     own, found = HIGHEST_STAGE.get(user.role, 0), Q(pk__in=[])
     at = {stage.number: waiting_at(stage, stages) for stage in stages}
     for number in range(stages[0].number, own + 1):

@@ -43,12 +43,14 @@ def board(request: SignedInRequest) -> HttpResponse:
         **units,
     }
     if view:
-        pages = Paginator(queue.ids(view) if counts else list(queue.ids(view)), PAGE_ROWS)
-        if counts:
-            pages.count = counts[view]
+        if counts is None:
+            pages = Paginator(list(queue.ids(view)), PAGE_ROWS)
+        else:
+            pages = Paginator(queue.ids(view), PAGE_ROWS)
+            pages.count = counts[view]  # Its tile has counted it.
         page = pages.get_page(request.GET.get("page"))
         context |= {"title": VIEWS[view], "page": page, "cases": queue.load(page)}
-    elif counts:
+    elif counts is not None:
         listed, flagged = pane_ids(queue, counts)
         cases = queue.load(listed + flagged)
         context |= {"listed": cases[: len(listed)], "flagged": cases[len(listed) :]}
