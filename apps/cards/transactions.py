@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
+from itertools import chain
 
 from duckdb import ConstantExpression, DuckDBPyConnection
 
@@ -93,10 +94,13 @@ class Transactions:
             con.execute("CREATE TYPE student AS ENUM (SELECT number FROM wanted ORDER BY number)")
         # Many campuses print the student number on the card, and have no table of cards.
         owners = {number: number for number in self.numbers or ()} | self.owners
-        holders = ((holder, holder, owner) for holder, owner in owners.items())
+        everyone = chain(owners, owners.values(), (credit[0] for credit in self.credits))
+        wanted = {number: number for number in (everyone if self.numbers is None else self.numbers)}
+        holders = ((holder, wanted.get(holder), wanted.get(owner)) for holder, owner in owners.items())
+        credits = (credit for credit in self.credits if credit[0] in wanted)
         load_table(con, "holders", {"holder": "VARCHAR", "numbered": "student", "owner": "student"}, holders)
         load_table(con, "types", {"type": "VARCHAR", "meaning": "kind"}, self.kinds_of_row(self.files))
-        load_table(con, "credits", {"student": "student", "fen": "BIGINT", "since": "DATE"}, self.credits)
+        load_table(con, "credits", {"student": "student", "fen": "BIGINT", "since": "DATE"}, credits)
 
     def script(self, days: Days) -> str:
         """Statements that make the view `transactions`, of the days from the first named to the last."""

@@ -11,9 +11,10 @@ from hardship.vocabulary import MerchantKind
 def load_table(
     con: DuckDBPyConnection, name: str, types: Mapping[str, str], rows: Iterable[Sequence[object]]
 ) -> None:
-    """A value that is not of its column's type, such as a name outside an enumeration, becomes NULL."""
-    columns = [list(map(str, column)) for column in zip(*rows, strict=True)] or [[] for _ in types]
-    selected = ", ".join(f"try_cast(unnest(?::VARCHAR[]) AS {type}) AS {key}" for key, type in types.items())
+    """Values must fit their columns: `try_cast` to a large enumeration is very slow where it fails."""
+    texts = ([None if each is None else str(each) for each in column] for column in zip(*rows, strict=True))
+    columns = list(texts) or [[] for _ in types]
+    selected = ", ".join(f"unnest(?::VARCHAR[])::{type} AS {key}" for key, type in types.items())
     con.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT {selected}", columns)
 
 

@@ -3,6 +3,7 @@
 import resource
 from datetime import date
 
+import duckdb
 import pyarrow.parquet as pq
 import pytest
 
@@ -16,6 +17,7 @@ from apps.cards.spending import spending_of
 from apps.cards.store import ALL_DATES
 from apps.portal.backup.files import kept_in
 from apps.tables.services import undo
+from hardship.cards.tables import load_table
 from hardship.vocabulary import MealHours
 from tests.cards.exports import export, figures
 
@@ -80,6 +82,16 @@ def test_a_credit_outdates_only_the_summaries_from_its_day_on(load, kept, monkey
     paid.append(("S1", date(2024, 9, 4), 150))
     assert figures(BOTH)["S1"].spend == 10
     assert before < kept()
+
+
+def test_others_cards_and_credits_are_left_out_before_duckdb_sees_them(load, monkeypatch):
+    """Letting it try each of them against the roster takes time in the square of the students."""
+    monkeypatch.setattr(credits, "_sources", [lambda: [("S9", date(2024, 9, 1), 100)]])
+    load("卡号,学号\nS1,S2\nC1,S2\nC2,S9\n", kind="card-numbers")
+    load(lunches(1).replace("学号", "卡号"))
+    assert figures(["S2"]) == {"S2": (2, 1, 2)}
+    with duckdb.connect() as con, pytest.raises(duckdb.ConversionException):
+        load_table(con, "strict", {"student": "ENUM('S1')"}, [("S9",)])
 
 
 def test_a_merchant_with_refunds_alone_has_its_kind(load):
