@@ -22,7 +22,7 @@ PLAUSIBLE_YUAN = 100
 class Dialect:
     unit: str
     order: str
-    bare_minutes: bool = False
+    clock_digits: int = 6
     thousands_points: bool = False
 
 
@@ -68,7 +68,7 @@ def settle(reading: Reading, layout: Layout, assumed: Dialect, purse: Purse, cal
         orders = [reading.ask("dates", text, {order: ORDERS[order] for order in orders})]
     order = assumed.order if assumed.order in orders else orders[0]
     unit = _unit(reading, stated_unit(layout, "amount"), purse.seen)
-    return Dialect(unit, order, calendar.has_bare_minutes, points_separate_thousands(purse.seen))
+    return Dialect(unit, order, calendar.likely_clock_digits, points_separate_thousands(purse.seen))
 
 
 def _unit(reading: Reading, stated: str | None, seen: dict[str, Decimal]) -> str:

@@ -26,7 +26,7 @@ _FIELD = {field.key: field for field in FIELDS}
 class Parser:
     def __init__(self, reading: Reading, layout: Layout, dialect: Dialect, meanings: Meanings) -> None:
         self._reading, self._layout, self._meanings = reading, layout, meanings
-        self.calendar = Calendar(dialect.order, bare_minutes=dialect.bare_minutes)
+        self.calendar = Calendar(dialect.order, clock_digits=dialect.clock_digits)
         self.purse = Purse(dialect.unit, dialect.thousands_points)
         self.holders, self.types, self.merchants, self._categories = Names(), Names(), Names(), Names()
         self._known_cards = Zeros([*card_owners(), *reading.known_numbers])

@@ -39,9 +39,9 @@ class Calendar:
     Days count from 1970, and moments are seconds since then on the local clock.
     """
 
-    def __init__(self, order: str = "ymd", *, bare_minutes: bool = False) -> None:
+    def __init__(self, order: str = "ymd", *, clock_digits: int = 6) -> None:
         self._order = order  # Of a date that does not start with a four-digit year.
-        self._bare_minutes = bare_minutes  # Whether 707 is 07:07, or 00:07:07 without its zeros.
+        self._clock_digits = clock_digits  # Spreadsheets drop leading zeros, so 707 is 07:07 or 00:07:07.
         self._doubtful: dict[str, dict[str, date]] = {}
         self._bare_lengths: set[int] = set()
 
@@ -60,7 +60,7 @@ class Calendar:
         text = _plain(cell)
         if bare := re.fullmatch(r"(\d{1,6})(\.0)?", text):
             self._bare_lengths.add(len(bare[1]))
-            digits = f"{bare[1]:0>4}00" if self._bare_minutes else f"{bare[1]:0>6}"
+            digits = bare[1].zfill(self._clock_digits).ljust(6, "0")
             text = f"{digits[:2]}:{digits[2:4]}:{digits[4:]}"
         elif re.fullmatch(r"0\.\d{3,}", text):
             return min(round(float(text) * DAY), DAY - 1)
@@ -86,8 +86,10 @@ class Calendar:
         raise Unreadable(_("“%(value)s” is not a date and time.") % quoted(cell))
 
     @property
-    def has_bare_minutes(self) -> bool:
-        return 0 < max(self._bare_lengths, default=0) <= 4
+    def likely_clock_digits(self) -> int:
+        """Whether times in digits alone give hours (2), minutes (4) or seconds (6), going by the longest."""
+        longest = max(self._bare_lengths, default=6)
+        return longest + longest % 2
 
     def likely_orders(self) -> tuple[list[str], str]:
         """The orders under which the most dates make sense, and a date on which they differ, if any."""

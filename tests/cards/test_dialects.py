@@ -34,6 +34,19 @@ def test_moments(load, settings, when):
     assert counted("moment::VARCHAR") == [("2024-09-03 19:07:00",)]
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (["7", "12"], ["07:00:00", "12:00:00"]),
+        (["7", "707", "1200"], ["00:07:00", "07:07:00", "12:00:00"]),
+        (["707", "70700"], ["00:07:07", "07:07:00"]),
+    ],
+)
+def test_times_in_digits_alone_are_as_exact_as_the_longest(load, written, meant):
+    load(export(*(f"S1,2024-09-03 {clock},消费,3.10,食堂" for clock in written)))
+    assert counted("moment::TIME::VARCHAR") == [(clock,) for clock in meant]
+
+
 def test_the_order_of_a_date_is_asked_unless_the_file_shows_it(load, asked):
     doubtful = purchases("3.10", when="03/09/2024 12:00")
     assert asked(doubtful) == ["dates"]
