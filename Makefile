@@ -16,7 +16,7 @@ demo: .venv/installed
 
 # Many tests start the program. Without bytecode, each would compile Django and pandas again.
 test: .venv/installed-dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=8 $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,5 @@
+import gc
+import os
 import subprocess
 from contextlib import contextmanager, suppress
 from types import SimpleNamespace
@@ -5,13 +7,26 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 from django.utils import translation
+from filelock import FileLock
 from redis import Redis, RedisError
+from threadpoolctl import threadpool_limits
 
 from apps.accounts.models import Role, User
 from apps.campus.models import College, SchoolClass, Student
 from apps.campus.rounds import create_round
 from apps.jobs import broker
-from tests.programs import eventually, free_port, program, running
+from tests.programs import AIDPORTAL, environment, eventually, free_port, program, running
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no core is left to finish them alone."""
+    items.sort(key=lambda item: item.path.parent.name != "browser")
+
+
+def pytest_collection_finish():
+    """Every library is loaded by now. Its objects stay for good, and its idle threads would spin."""
+    gc.freeze()
+    threadpool_limits(1)
 
 
 @pytest.fixture(autouse=True)
@@ -79,6 +94,19 @@ def browse():
         return client
 
     return signed_in
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A data folder with an empty database, for tests to copy. All of xdist's workers share it."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "migrated"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            draft = tmp_path_factory.mktemp("migrating")
+            subprocess.run([*AIDPORTAL, "migrate", "--skip-checks"], env=environment(draft), check=True)
+            draft.rename(folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

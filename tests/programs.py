@@ -81,10 +81,3 @@ def server(data_folder, **variables):
             greeting += line
         address = re.search(r"http://127\.0\.0\.1:\d+", greeting)[0]
         yield SimpleNamespace(process=process, address=address, greeting=greeting)
-
-
-@contextmanager
-def serving(data_folder, **variables):
-    """The address, with no final slash, of a real `aidportal serve` on that folder."""
-    with server(data_folder, **variables) as started:
-        yield started.address

@@ -2,7 +2,6 @@ from functools import partial
 
 import pytest
 from sklearn import config_context
-from threadpoolctl import threadpool_limits
 
 from hardship import FScoreSelector
 from hardship.estimators import duelist
@@ -19,6 +18,4 @@ def _short_searches(request):
         patch.setattr(unlike, "TREES", 20)
         patch.setattr(answer_members, "PENALTIES", (0.1, 1.0))
         patch.setattr(members, "FScoreSelector", partial(FScoreSelector, cv=2, patience=1))
-        # Idle threads spin, which slows the tests that run beside these.
-        with threadpool_limits(1):
-            yield
+        yield

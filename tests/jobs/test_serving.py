@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -19,10 +20,9 @@ from tests.programs import AIDPORTAL, environment, eventually, program, server
 PUBLIC_URL = "https://aid.example.edu"
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    """Shared, so that the database is made once."""
-    return tmp_path_factory.mktemp("served")
+@pytest.fixture
+def folder(migrated, tmp_path):
+    return shutil.copytree(migrated, tmp_path / "served")
 
 
 def ask(address, path, body=None, **headers):
@@ -121,8 +121,7 @@ def test_loading_the_urls_imports_no_numeric_library(folder):
 def test_a_command_loads_no_more_than_it_needs(folder):
     """Every command pays for what starting up imports, and cron runs many."""
     command = [sys.executable, "-X", "importtime", "-m", "aidportal", "erase", "nobody"]
-    for _first_migrates in range(2):
-        ended = subprocess.run(command, env=environment(folder), capture_output=True, text=True)
+    ended = subprocess.run(command, env=environment(folder), capture_output=True, text=True)
     assert "No student has the number" in ended.stderr
     loaded = {line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()}
     assert "apps.privacy.erasure.services" in loaded

@@ -1,17 +1,16 @@
 """Small files that once took all of a server's memory. benchmarks/limits.py has the large ones too."""
 
 import shutil
-import subprocess
 
 import pytest
 
 from benchmarks import limits
 
 
-@pytest.fixture(scope="module")
-def installation(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("limits")
-    subprocess.run([*limits.AIDPORTAL, "migrate"], env=limits.environment(folder), check=True)
+@pytest.fixture
+def installation(migrated, tmp_path):
+    folder = tmp_path / "limits"
+    shutil.copytree(migrated, limits.environment(folder)["AIDPORTAL_DATA"])
     yield folder
     shutil.rmtree(folder)
 

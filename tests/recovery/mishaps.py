@@ -17,8 +17,9 @@ def meeting(name, function):
 if __name__ == "__main__":
     import django
 
-    from aidportal.cli import main
+    from aidportal.cli import collect_garbage_seldom, main
 
+    collect_garbage_seldom()
     os.environ["DJANGO_SETTINGS_MODULE"] = "aidportal.settings"
     django.setup()
     name, function = sys.argv.pop(1), sys.argv.pop(1)
