@@ -24,6 +24,9 @@ FEATURES_OFF = (
 )
 FLAGS = [
     "--disable-gpu",
+    "--disable-software-rasterizer",
+    # No page stays open long enough to repay optimising its scripts, or collecting their garbage.
+    "--js-flags=--no-maglev --no-turbofan --single-threaded --min-semi-space-size=64",
     f"--disable-features={FEATURES_OFF}",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ]
