@@ -33,10 +33,10 @@ def show(request: SignedInRequest, topic: Topic) -> HttpResponse:
     context["tabs"] = [(each, reverse(f"insights:{each}")) for each in Topic]
     if round:
         scope = Scope(topic, request.user, round)
-        lack = lacking(scope)
+        job, lack = scope.job(), lacking(scope)
         report = None if lack else scope.report()
         page = report and PAGES[topic](scope, report.data, request.GET)
-        context |= {"scope": scope, "lack": lack, "job": scope.job(), "report": report, "found": page}
+        context |= {"scope": scope, "lack": lack, "job": job, "report": report, "found": page}
     return render(request, f"insights/{topic}.html", context)
 
 

@@ -109,14 +109,14 @@ def _fairness(run: Run, _query: Query) -> Context:
 
 
 def _study(run: Run, _query: Query) -> Context:
-    study = Study.objects.filter(run=run).first()
+    job, study = latest_study_job(run), Study.objects.filter(run=run).first()
     for table in filter(None, study.tables.values() if study else []):
         for row in table["rows"]:
             row["name"] = (
                 label(METHODS, row["method"]) if "method" in row else label(FEATURES, row["feature"])
             )
     changed = [INPUTS[name] for name in changed_inputs(run)]
-    return {"study": study, "job": latest_study_job(run), "changed": changed}
+    return {"study": study, "job": job, "changed": changed}
 
 
 @dataclass(frozen=True)

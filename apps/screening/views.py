@@ -25,11 +25,11 @@ def index(request: SignedInRequest) -> HttpResponse:
     round = current_round(request)
     if round is None:
         return render(request, "screening/index.html")
-    run = round.runs.first()
+    job, run = services.latest_job(round), round.runs.first()
     context = {
         "round": round,
         **(_report(run) if run else {}),
-        "job": services.latest_job(round),
+        "job": job,
         "earlier_runs": round.runs.select_related("actor").only("round", "actor", "finished_at")[1:20],
         "changed": [INPUTS[name] for name in changed_inputs(run)] if run and round.is_open else [],
     }

@@ -70,7 +70,8 @@ def sample(request: SignedInRequest, kind: str, name: str) -> FileResponse:
 
 @office_only
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    upload = get_object_or_404(Import, pk=pk)
+    # In one query: a job that ended between two would leave a page with no findings and no reload.
+    upload = get_object_or_404(Import.objects.select_related("job"), pk=pk)
     form = AnswersForm(upload, request.POST if request.method == "POST" else None)
     if form.is_valid():
         # Nothing is imported on answers whose effect the office has not seen.

@@ -30,6 +30,7 @@ def index(request: SignedInRequest) -> HttpResponse:
             services.set_periods(request.user, form.instance)
         messages.success(request, gettext("The retention periods have been saved."))
         return redirect("privacy:index")
+    job = Job.objects.filter(kind=KIND).first()
     due, text = Due.soon(), search_text(request)
     resumes = due.periods.changed_at and due.periods.changed_at + PAUSE
     context = {
@@ -38,7 +39,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "due": due.everything(),
         "paused_until": resumes if resumes and resumes > timezone.now() else None,
         "matches": Student.objects.filter(student_search(text))[:MATCHES_SHOWN] if text else None,
-        "job": Job.objects.filter(kind=KIND).first(),
+        "job": job,
     }
     return render(request, "privacy/index.html", context)
 
