@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from hardship.cards.figures import TERM_ATTENDANCE
 from hardship.cards.tables import load_merchant_kinds
-from hardship.cards.visits import IS_MAIN_MEAL, IS_MEAL, IS_SPENDING, visits_query
+from hardship.cards.visits import IS_CANTEEN, IS_MAIN_MEAL, IS_MEAL, IS_SPENDING, visits_query
 from hardship.vocabulary import MealHours, MerchantKind, RowKind
 
 PEERS = 100
@@ -30,8 +30,7 @@ def count_customers(con: DuckDBPyConnection) -> "pd.Series[int]":
 def count_canteen_sales(con: DuckDBPyConnection, kinds: Mapping[str, MerchantKind]) -> "pd.Series[int]":
     query = f"""
         SELECT merchant, count(*) FROM transactions JOIN merchant_kinds USING (merchant)
-        WHERE kind = '{RowKind.PURCHASE}'
-          AND sells IN ('{MerchantKind.MEALS}', '{MerchantKind.PRIVATE_MEALS}')
+        WHERE kind = '{RowKind.PURCHASE}' AND {IS_CANTEEN}
         GROUP BY ALL
     """
     load_merchant_kinds(con, kinds)

@@ -27,6 +27,9 @@ class MerchantKind(StrEnum):
     OTHER = "other"
 
 
+CANTEENS = (MerchantKind.MEALS, MerchantKind.PRIVATE_MEALS)
+
+
 class Flag(StrEnum):
     OVERLOOKED = "overlooked"
     LEVEL_LOW = "level_low"

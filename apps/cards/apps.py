@@ -12,7 +12,7 @@ class CardsConfig(AppConfig):
     def ready(self) -> None:
         from apps.cards import stretches
 
-        post_delete.connect(stretches.on_file_deleted, sender="cards.CardFile")
+        post_delete.connect(stretches.tidy_on_commit, sender="cards.CardFile")
         post_save.connect(stretches.on_student_saved, sender="campus.Student")
         tables.register("card-numbers", "apps.cards.numbers.CardNumberImporter")
         tables.register("cards", "apps.cards.importer.CardImporter")

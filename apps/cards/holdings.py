@@ -1,7 +1,5 @@
 """What card data is held, from the database alone: no file is opened and no numeric library loaded."""
 
-import hashlib
-import json
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -10,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from apps.accounts.digests import digest
 from apps.cards.models import CardFile, CardNumber, Merchant, MerchantSurvey
 from apps.cards.row_types import Meanings, rows_by_type
 
@@ -48,13 +47,13 @@ def card_versions() -> dict[str, Any]:
     corrected = Merchant.objects.exclude(corrected_kind="").order_by("pk")
     return {
         "transactions": transactions_version(),
-        "merchants": digest(list(corrected.values_list("name", "corrected_kind"))),
+        "merchants": digest(list(corrected.values_list("name", "corrected_kind")), length=64),
     }
 
 
 def transactions_version() -> str:
     files = [(file.digest, file.stated_sign) for file in distinct_files()]
-    return digest([files, card_tables(), Meanings().stated])
+    return digest([files, card_tables(), Meanings().stated], length=64)
 
 
 def card_tables() -> list[tuple[int]]:
@@ -71,10 +70,6 @@ def distinct_files() -> list[CardFile]:
     for file in CardFile.objects.all():
         files.setdefault((file.digest, file.stated_sign), file)
     return list(files.values())
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def _span(files: list[CardFile]) -> tuple[date, date] | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
@@ -83,4 +82,4 @@ class CardNumberImporter(Importer[dict[str, str]]):
 
     def undo(self, actor: User, upload: Import) -> None:
         CardNumber.objects.filter(upload=upload).delete()
-        transaction.on_commit(stretches.tidy, robust=True)
+        stretches.tidy_on_commit()

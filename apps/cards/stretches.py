@@ -12,8 +12,9 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
+from apps.accounts.digests import digest
 from apps.campus.models import Student
-from apps.cards.holdings import card_tables, digest, distinct_files
+from apps.cards.holdings import card_tables, distinct_files
 from apps.cards.models import CardFile
 
 Stretches = dict[tuple[CardFile, ...], list[str]]
@@ -51,7 +52,7 @@ class Shelf:
         self._holders = digest([sorted(self.declined), card_tables()])
 
     def label(self, files: Iterable[CardFile]) -> str:
-        return digest([self._holders, [file.stored_as.hex for file in files]])[:32]
+        return digest([self._holders, [file.stored_as.hex for file in files]])
 
 
 def tidy() -> None:
@@ -66,10 +67,10 @@ def tidy() -> None:
             path.unlink(missing_ok=True)
 
 
-def on_file_deleted(**_signal: Any) -> None:
+def tidy_on_commit(**_signal: Any) -> None:
     transaction.on_commit(tidy, robust=True)
 
 
 def on_student_saved(instance: Student, **_signal: Any) -> None:
     if instance.declined_cards:
-        transaction.on_commit(tidy, robust=True)
+        tidy_on_commit()

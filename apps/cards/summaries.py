@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 import duckdb
 from django.conf import settings
 
-from apps.cards.holdings import digest
+from apps.accounts.digests import digest
 from apps.cards.models import CardFile
 from apps.cards.store import ALL_DATES, connect
 from apps.cards.stretches import Shelf, folder, stretches, tidy
 from apps.cards.transactions import Days, Transactions
-from hardship.cards.tables import load_merchant_kinds, load_table
+from hardship.cards.tables import literal, load_merchant_kinds, load_table, rows_of
 from hardship.vocabulary import MerchantKind
 
 _MAGIC = b"PAR1"
@@ -72,11 +72,11 @@ class _Maker:
         """A private copy of the summary of those days: `tidy` may run at any time."""
         rows, last = self._transactions, max(map(max, days.values()))
         sources = [self._sources, rows.script(days), rows.kinds_of_row(days), rows.credits_until(last)]
-        own = scratch / f"{stem}.{digest(sources)[:32]}.parquet"
+        own = scratch / f"{stem}.{digest(sources)}.parquet"
         with suppress(FileNotFoundError):
             if _is_whole(shutil.copyfile(folder() / own.name, own)):
                 return own
-        self._con.execute(f"COPY ({self.over(days)}) TO {_text(own)}")
+        self._con.execute(f"COPY ({self.over(days)}) TO {literal(own)}")
         _shelve(own, stem)
         return own
 
@@ -100,10 +100,9 @@ def _read(con: duckdb.DuckDBPyConnection, parts: Mapping[Path, list[str]]) -> st
     """A query for those days of each summary. One scan of them all is quicker than one of each."""
     sources = ((day, at) for at, days in enumerate(parts.values()) for day in days)
     load_table(con, "parts", {"day": "DATE", "part": "BIGINT"}, sources)
-    paths = ", ".join(map(_text, parts))
     return f"""
         SELECT * EXCLUDE (file, part)
-        FROM (SELECT *, file_index::BIGINT AS file FROM read_parquet([{paths}], hive_partitioning = false))
+        FROM ({rows_of(parts)})
         LEFT JOIN parts USING (day) WHERE coalesce(part = file, day IS NULL)
     """
 
@@ -123,7 +122,3 @@ def _shelve(own: Path, stem: str) -> None:
     for superseded in folder().glob(f"{stem}.*"):
         superseded.unlink(missing_ok=True)
     spare.replace(folder() / own.name)
-
-
-def _text(path: Path) -> str:
-    return str(duckdb.ConstantExpression(str(path)))

@@ -5,14 +5,15 @@ from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 from itertools import chain
 
-from duckdb import ConstantExpression, DuckDBPyConnection
+from duckdb import DuckDBPyConnection
 
+from apps.accounts.digests import digest
 from apps.cards.credits import credited_amounts
-from apps.cards.holdings import digest, distinct_files
+from apps.cards.holdings import distinct_files
 from apps.cards.models import CardFile, Meaning
 from apps.cards.numbers import card_owners
 from apps.cards.row_types import Meanings
-from hardship.cards.tables import load_table
+from hardship.cards.tables import load_table, rows_of
 from hardship.vocabulary import RowKind
 
 # A refund of what was bought at that place within so many days is a real one, whatever its amount.
@@ -123,7 +124,6 @@ class Transactions:
         return ";".join([*statements, f"CREATE OR REPLACE VIEW transactions AS {query}"])
 
     def _rows(self, days: Days) -> str:
-        paths = ", ".join(str(ConstantExpression(str(file.path))) for file in days)
         negative = [at for at, file in enumerate(days) if self.meanings.purchase_sign(file) < 0]
         spent = f"if(file IN {negative}, -fen, fen)" if negative else "fen"
         if self.numbers is None:
@@ -134,9 +134,7 @@ class Transactions:
         return f"""
             SELECT file, {student} AS student, moment, abs(fen) AS fen, merchant, category,
                    if({is_refund}, '{RowKind.REFUND}'::kind, meaning) AS kind
-            FROM (
-                SELECT *, file_index::BIGINT AS file FROM read_parquet([{paths}], hive_partitioning = false)
-            )
+            FROM ({rows_of(file.path for file in days)})
             JOIN types USING (type) {join} holders USING (holder)
             WHERE student IS NOT NULL AND moment >= '{min(map(min, days.values()))}'
               AND moment <= '{max(map(max, days.values()))} 23:59:59'

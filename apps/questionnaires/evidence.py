@@ -9,12 +9,12 @@ from django.db.models.fields.json import HasKey
 from django.db.models.functions import Cast
 from django.utils.translation import gettext
 
+from apps.accounts.digests import digest
 from apps.campus.models import Enrolment, Round
 from apps.questionnaires import household
 from apps.questionnaires.checks import contradictions
 from apps.questionnaires.definition import Form, Kind, Mark, Question
 from apps.questionnaires.models import Application
-from apps.questionnaires.office.digests import digest
 from apps.questionnaires.office.inputs import DERIVED, InputReader, Inputs, ever_asked, form_of, in_words
 from apps.questionnaires.office.models import AgencyEntry
 from apps.questionnaires.office.points import Rule, rules_digest, rules_for

@@ -1,7 +1,5 @@
 """A digest of each of a run's inputs, by which the pages know that it is out of date."""
 
-import hashlib
-import json
 from collections.abc import Callable, Collection
 from dataclasses import asdict
 from datetime import date
@@ -10,6 +8,7 @@ from typing import Any
 from django.db.models import BigIntegerField, Count, QuerySet, Sum, Value
 from django.db.models.functions import Cast, Coalesce
 
+from apps.accounts.digests import digest
 from apps.campus.models import Round
 from apps.cards.holdings import card_versions
 from apps.committee.models import Listing
@@ -35,7 +34,7 @@ def input_versions(
         "answers": lambda: answers_version(round),
         "settings": lambda: _digest(settings),
     }
-    return {name: digest() for name, digest in digests.items() if name not in skip}
+    return {name: work_out() for name, work_out in digests.items() if name not in skip}
 
 
 def _checksum(rows: QuerySet[Any], *columns: str) -> dict[str, Any]:
@@ -55,4 +54,4 @@ def _checksum(rows: QuerySet[Any], *columns: str) -> dict[str, Any]:
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+    return digest(value, length=16)

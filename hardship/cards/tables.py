@@ -1,11 +1,22 @@
-"""Small and short-lived tables in DuckDB."""
+"""Bringing files and small, short-lived tables into DuckDB."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import ConstantExpression, DuckDBPyConnection
 
 from hardship.vocabulary import MerchantKind
+
+
+def literal(path: Path) -> str:
+    return str(ConstantExpression(str(path)))
+
+
+def rows_of(paths: Iterable[Path]) -> str:
+    """A query for the rows of Parquet files, each with its file's place among them in `file`."""
+    listed = ", ".join(map(literal, paths))
+    return f"SELECT *, file_index::BIGINT AS file FROM read_parquet([{listed}], hive_partitioning = false)"
 
 
 def load_table(

@@ -2,8 +2,10 @@
 
 from dataclasses import asdict
 
-from hardship.vocabulary import MealHours, MerchantKind, RowKind
+from hardship.vocabulary import CANTEENS, MealHours, MerchantKind, RowKind
 
+# A condition on a row of `merchant_kinds`.
+IS_CANTEEN = f"sells IN {tuple(map(str, CANTEENS))}"
 # Conditions on a row of `visits`. A sitting that was wholly refunded is no meal.
 IS_MEAL = "(purpose IN ('breakfast', 'lunch', 'dinner') AND fen > 0)"
 IS_MAIN_MEAL = "(purpose IN ('lunch', 'dinner') AND fen > 0)"
@@ -24,7 +26,6 @@ def visits_query(hours: MealHours) -> str:
         f"WHEN clock >= {60 * first:d} AND clock < {60 * over:d} THEN '{meal}'::{purpose}"
         for meal, (first, over) in sittings.items()
     )
-    sells_meals = f"sells IN ('{MerchantKind.MEALS}', '{MerchantKind.PRIVATE_MEALS}')"
     return f"""
         SELECT student, moment::DATE AS day,
                CASE WHEN kind = '{RowKind.TOPUP}' THEN 'topup'::{purpose}
@@ -35,7 +36,7 @@ def visits_query(hours: MealHours) -> str:
                min(if(kind = '{RowKind.PURCHASE}', clock, NULL)) AS minute
         FROM (SELECT *, (epoch_us(moment) // 60000000 % 1440)::SMALLINT AS clock FROM transactions)
         LEFT JOIN (
-            SELECT merchant, {sells_meals} AS sells_meals, sells::{purpose} AS sells FROM merchant_kinds
+            SELECT merchant, {IS_CANTEEN} AS sells_meals, sells::{purpose} AS sells FROM merchant_kinds
         ) USING (merchant)
         WHERE kind <> '{RowKind.SUBSIDY}'
         GROUP BY ALL

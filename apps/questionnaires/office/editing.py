@@ -8,12 +8,12 @@ from django.db import transaction
 from django.utils.translation import gettext
 
 from apps.accounts.access import require
+from apps.accounts.digests import digest
 from apps.accounts.models import Role, User
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Round
 from apps.campus.rounds import require_open
 from apps.questionnaires.definition import Form, Question, Section, Words
-from apps.questionnaires.office.digests import digest
 from apps.questionnaires.versions import hold_form, save_form, starting_form
 
 Change = Callable[[Form], Form]

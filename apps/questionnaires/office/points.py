@@ -8,12 +8,12 @@ from django.utils.translation import gettext, gettext_noop
 
 from apps.accounts import audit
 from apps.accounts.access import require
+from apps.accounts.digests import digest
 from apps.accounts.models import Role, User
 from apps.accounts.refusal import Refusal
 from apps.campus.models import Round
 from apps.campus.rounds import require_open
 from apps.questionnaires.definition import Kind, Question
-from apps.questionnaires.office.digests import digest
 from apps.questionnaires.office.inputs import INCOME_PER_HEAD, Inputs
 from apps.questionnaires.office.models import PointsSheet
 from apps.questionnaires.versions import hold_form

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
+from apps.accounts.digests import digest
 from apps.questionnaires.definition import CHINESE, Kind, Mark, Option, Question, Words
-from apps.questionnaires.office.digests import digest
 from apps.questionnaires.office.imports.columns import Column
 from apps.questionnaires.office.imports.spelling import NO, YES, number, plain, plain_title, says_none
 from apps.questionnaires.office.sensitive import Concern, concern_in_column

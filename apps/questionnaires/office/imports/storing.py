@@ -5,13 +5,13 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
+from apps.accounts.digests import digest
 from apps.accounts.models import User
 from apps.campus.imports.into_round import round_changed
 from apps.campus.imports.known import batches
 from apps.campus.models import Round
 from apps.questionnaires.definition import Form
 from apps.questionnaires.models import Application, FormVersion, Intake, Source, Status
-from apps.questionnaires.office.digests import digest
 from apps.questionnaires.office.imports.plan import AnswersPlan
 from apps.questionnaires.office.models import Replaced
 from apps.questionnaires.versions import hold_form, save_form
